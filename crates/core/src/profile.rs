@@ -1,0 +1,168 @@
+//! The profile HMM: its probabilities and what is known about them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Alphabet;
+
+/// A profile HMM with match, insert and delete states.
+///
+/// Nodes run from 0 to [`len`](Self::len). Node 0 has the begin state in place of a match state, and an
+/// insert state; the last node's way to "the next match state" ends the path. Node `k` is column `k`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profile {
+    /// Name, description and cutoffs.
+    pub label: Label,
+    /// What the states emit.
+    pub alphabet: Alphabet,
+    /// Match emission probabilities of nodes `1..=len`, `alphabet.size()` values a node.
+    pub matches: Vec<f32>,
+    /// Insert emission probabilities of nodes `0..=len`, laid out like `matches`.
+    pub inserts: Vec<f32>,
+    /// The transitions out of nodes `0..=len`.
+    pub transitions: Vec<Transitions>,
+    /// The mean emission of the whole model, where it is known.
+    pub composition: Option<Vec<f32>>,
+    /// The score distributions on random sequences, where they have been fitted.
+    pub calibration: Option<Calibration>,
+    /// For nucleotide profiles, the length that all but 1e-7 of emitted sequences stay within.
+    pub max_length: Option<u32>,
+    /// Where the profile came from.
+    pub provenance: Provenance,
+}
+
+/// What a family is called, and its curated score cutoffs. An alignment hands it on to its profile.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    /// The family's name.
+    pub name: String,
+    /// Its database accession, such as `PF00042.25`.
+    pub accession: Option<String>,
+    /// One line of text.
+    pub description: Option<String>,
+    /// Its curated cutoffs.
+    pub cutoffs: Cutoffs,
+}
+
+/// The three curated cutoffs of Pfam and its like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cutoffs {
+    /// `GA`: what counts as a member of the family.
+    pub gathering: Option<Cutoff>,
+    /// `TC`: the lowest score of a known member.
+    pub trusted: Option<Cutoff>,
+    /// `NC`: the highest score of a known non-member.
+    pub noise: Option<Cutoff>,
+}
+
+/// Thresholds in bits. Where a file gives one number, it is both.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cutoff {
+    /// For a whole target.
+    pub target: f32,
+    /// For each domain.
+    pub domain: f32,
+}
+
+/// The probabilities of leaving one node's three states. `mi` is match to insert, and so on.
+///
+/// An insert state is the same node's; match and delete states are the next node's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names are explained above")]
+pub struct Transitions {
+    pub mm: f32,
+    pub mi: f32,
+    pub md: f32,
+    pub im: f32,
+    pub ii: f32,
+    pub id: f32,
+    pub dm: f32,
+    pub di: f32,
+    pub dd: f32,
+}
+
+/// How three scores are distributed on random sequences.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// The Gumbel distribution of the ungapped score (`STATS LOCAL MSV`).
+    pub ungapped: Tail,
+    /// The Gumbel distribution of the Viterbi score.
+    pub viterbi: Tail,
+    /// The exponential tail of the Forward score.
+    pub forward: Tail,
+}
+
+/// The location and slope of a score distribution.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tail {
+    /// μ or τ, in bits.
+    pub location: f32,
+    /// λ, per bit.
+    pub slope: f32,
+}
+
+/// The alignment behind a profile, and its annotation of the match columns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The number of sequences (`NSEQ`).
+    pub sequences: Option<u64>,
+    /// Their total weight after entropy weighting (`EFFN`).
+    pub effective_sequences: Option<f32>,
+    /// The 1-based alignment column of each match column (`MAP`).
+    pub columns: Option<Vec<u32>>,
+    /// One ASCII character of reference annotation for each match column (`RF`).
+    pub reference: Option<String>,
+    /// One ASCII character of consensus structure for each match column (`CS`).
+    pub structure: Option<String>,
+}
+
+impl Profile {
+    /// The most match columns that a profile may have.
+    pub const MAX_LENGTH: usize = 2_000_000;
+
+    /// The number of match columns.
+    #[expect(clippy::len_without_is_empty, reason = "a profile has at least one column")]
+    pub fn len(&self) -> usize {
+        self.transitions.len() - 1
+    }
+
+    /// The emission probabilities of the match state of `column`, in `1..=len`.
+    pub fn match_emissions(&self, column: usize) -> &[f32] {
+        let size = self.alphabet.size();
+        &self.matches[(column - 1) * size..][..size]
+    }
+
+    /// The emission probabilities of the insert state of `node`, in `0..=len`.
+    pub fn insert_emissions(&self, node: usize) -> &[f32] {
+        let size = self.alphabet.size();
+        &self.inserts[node * size..][..size]
+    }
+
+    /// Whether any path leads from insert to delete or back, which HMMER's files cannot hold.
+    pub fn has_nine_transitions(&self) -> bool {
+        self.transitions.iter().any(|t| t.id > 0.0 || t.di > 0.0)
+    }
+
+    /// The log-odds score, in nats, of a residue code in a match column.
+    ///
+    /// An ambiguity code takes the background-weighted mean of its members' scores.
+    pub fn match_score(&self, column: usize, code: u8) -> f32 {
+        let (emissions, background) = (self.match_emissions(column), self.alphabet.background());
+        let (mut sum, mut weight) = (0.0, 0.0);
+        for member in self.alphabet.members(code).iter().map(|&member| usize::from(member)) {
+            sum += background[member] * (emissions[member] / background[member]).ln();
+            weight += background[member];
+        }
+        if weight > 0.0 { sum / weight } else { f32::NEG_INFINITY }
+    }
+
+    /// Each column's likeliest residue: upper case where it is well conserved, otherwise lower case.
+    pub fn consensus(&self) -> Vec<u8> {
+        let conserved = if self.alphabet.is_nucleotide() { 0.9 } else { 0.5 };
+        let likeliest = |emissions: &[f32]| {
+            let best = (0..emissions.len()).fold(0, |a, b| if emissions[b] > emissions[a] { b } else { a });
+            let letter = self.alphabet.letters()[best];
+            if emissions[best] >= conserved { letter } else { letter.to_ascii_lowercase() }
+        };
+        self.matches.chunks(self.alphabet.size()).map(likeliest).collect()
+    }
+}

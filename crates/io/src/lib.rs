@@ -1,0 +1,1 @@
+//! Readers and writers for sequence, alignment and profile files.
