@@ -1,1 +1,41 @@
-//! Readers and writers for sequence, alignment and profile files.
+//! Readers and writers for sequences, alignments, profiles and tables.
+//!
+//! Every reader takes an [`Input`], which recognises compression, encoding and format by content. Every
+//! writer takes any [`std::io::Write`]; an [`Output`] is one whose file appears whole or not at all.
+//!
+//! ```
+//! use malleus_core::Alphabet;
+//! use malleus_io::{Input, SequenceReader};
+//!
+//! let input = Input::from_bytes("example", b">one first\nACGT\nAC-GT\n>two\nggcc\n".to_vec())?;
+//! let batch = SequenceReader::new(input, None, None)?.read_all()?;
+//! assert_eq!(batch.alphabet(), Alphabet::Dna);
+//! assert_eq!(batch.get(0).residues, b"ACGTACGT");
+//! # Ok::<(), malleus_io::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod alignment;
+mod compression;
+mod cutoffs;
+mod error;
+mod input;
+mod letters;
+mod lines;
+mod number;
+mod output;
+mod profile;
+mod sequence;
+mod table;
+pub mod text;
+
+pub use alignment::{
+    AlignmentFormat, AlignmentStyle, AlignmentWriter, Numbering, Pairs, Prepared, Sink, aligned_rows,
+    read_alignments, write_alignment,
+};
+pub use error::{Error, Result};
+pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
+pub use output::{Output, format_extension};
+pub use profile::{ProfileFormat, read_profiles, write_profiles};
+pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};
+pub use table::{Cell, Table, TableFormat};

@@ -1,0 +1,60 @@
+//! Clustal, as Clustal itself, MUSCLE, MAFFT, T-Coffee, ProbCons and Kalign write it.
+
+use std::io::{self, Write};
+
+use malleus_core::Alignment;
+
+use super::blocks::Blocks;
+use super::case::{Cases, assemble};
+use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
+use super::heading::{longest, unique_names};
+use crate::error::Parsed;
+use crate::lines::{Lines, split_word};
+
+const BLOCK_COLUMNS: usize = 60;
+
+pub(super) fn read(mut lines: Lines) -> Parsed<Alignment> {
+    let _title = lines.find(|line| !line.is_preamble());
+    // Programs cut long names short, which can make them equal.
+    let mut blocks = Blocks::new(true);
+    for line in lines {
+        let is_conservation = line.text.iter().all(|cell| b" \t*:.".contains(cell));
+        if is_conservation {
+            blocks.end_block()?;
+        } else {
+            let (name, text) = split_word(line.text);
+            blocks.add(line, name, text)?;
+        }
+    }
+    let rows = blocks.finish()?;
+    let marked = Cases::of(&rows).match_columns();
+    assemble(rows, marked)
+}
+
+pub(super) fn write(out: &mut dyn Write, grid: &dyn Grid) -> io::Result<()> {
+    let names = unique_names(grid);
+    let margin = longest(&names) + 4;
+    let margin_after = |name: &str| " ".repeat(margin - name.chars().count());
+    writeln!(out, "CLUSTAL multiple sequence alignment\n")?;
+    let mut cells = Vec::new();
+    for columns in grid.blocks(BLOCK_COLUMNS).filter(|_| !names.is_empty()) {
+        writeln!(out)?;
+        // For each column, the residue that all rows so far have in it, or a gap.
+        let mut shared = Vec::new();
+        for (row, name) in names.iter().enumerate() {
+            cells.clear();
+            grid.push_residues(row, columns.clone(), &mut cells);
+            cells.iter_mut().filter(|cell| **cell == INSERT_PAD).for_each(|cell| *cell = MATCH_GAP);
+            if row == 0 {
+                shared.clone_from(&cells);
+            }
+            shared.iter_mut().zip(&cells).filter(|(a, b)| a != b).for_each(|(cell, _)| *cell = MATCH_GAP);
+            write!(out, "{name}{}", margin_after(name))?;
+            cells.push(b'\n');
+            out.write_all(&cells)?;
+        }
+        let stars: String = shared.iter().map(|&cell| if cell == MATCH_GAP { ' ' } else { '*' }).collect();
+        writeln!(out, "{}{stars}", margin_after(""))?;
+    }
+    Ok(())
+}

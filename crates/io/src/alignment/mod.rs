@@ -1,0 +1,45 @@
+//! Alignment files. Each format's reader and writer share a file.
+
+mod a3m;
+mod blocks;
+mod case;
+mod clustal;
+mod fasta;
+mod fit;
+mod given;
+mod grid;
+mod heading;
+mod paint;
+mod pairs;
+mod sam;
+mod stack;
+mod stockholm;
+mod style;
+mod writer;
+
+use malleus_core::Alignment;
+
+pub use given::{aligned_rows, write_alignment};
+pub use pairs::{Numbering, Pairs};
+pub(crate) use stack::is_ruler;
+pub use style::{AlignmentFormat, AlignmentStyle};
+pub use writer::{AlignmentWriter, Prepared, Sink};
+
+use crate::input::Format;
+use crate::{Input, Result};
+
+/// Reads every alignment of a file, in order. Each has at least one row and one column.
+///
+/// Only Stockholm files can hold more than one.
+pub fn read_alignments(mut input: Input) -> Result<Vec<Alignment>> {
+    let alignment = match input.format() {
+        Format::Stockholm => {
+            return input.parse_in_parallel(stockholm::MARKER, |piece| stockholm::read(piece.lines()));
+        }
+        Format::Fasta => fasta::read(input)?,
+        Format::Clustal => input.whole()?.parse(|piece| clustal::read(piece.lines()))?,
+        Format::Stack => input.whole()?.parse(|piece| stack::read(piece.lines()))?,
+        _ => return Err(input.mismatch("an alignment")),
+    };
+    Ok(vec![alignment])
+}

@@ -1,0 +1,83 @@
+//! Profiles as JSON: `{"malleus_profiles": VERSION, "profiles": [...]}`, one profile a line.
+
+use std::io::Write;
+
+use malleus_core::{Alphabet, Calibration, Label, Profile, Provenance, Transitions};
+use serde::{Deserialize, Serialize};
+
+use super::{check, write_each};
+use crate::Result;
+use crate::error::{Fault, Parsed};
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+struct Document {
+    #[serde(rename = "malleus_profiles")]
+    _version: KnownVersion,
+    profiles: Vec<Stored>,
+}
+
+/// Refuses another version as soon as it is read, before its layout can cause a stranger error.
+#[derive(Deserialize)]
+#[serde(try_from = "u32")]
+struct KnownVersion;
+
+impl TryFrom<u32> for KnownVersion {
+    type Error = String;
+
+    fn try_from(version: u32) -> std::result::Result<Self, String> {
+        match version {
+            VERSION => Ok(Self),
+            _ => Err(format!("format version {version} needs a newer Malleus; this one reads {VERSION}")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Stored(#[serde(with = "Layout")] Profile);
+
+/// The stored form lives here, and not on [`Profile`], so that no profile is deserialised unchecked.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Profile")]
+struct Layout {
+    label: Label,
+    alphabet: Alphabet,
+    max_length: Option<u32>,
+    calibration: Option<Calibration>,
+    #[serde(default)]
+    provenance: Provenance,
+    composition: Option<Vec<f32>>,
+    matches: Vec<f32>,
+    inserts: Vec<f32>,
+    transitions: Vec<Transitions>,
+}
+
+/// Reads one document, or several that were joined.
+pub(super) fn read(text: &[u8]) -> Parsed<Vec<Profile>> {
+    let mut profiles = Vec::new();
+    for document in serde_json::Deserializer::from_slice(text).into_iter::<Document>() {
+        let document = document.map_err(|error| {
+            let state =
+                if error.is_eof() { "the file is truncated" } else { "not a JSON profile that can be read" };
+            Fault::new(format!("{state}: {error}"))
+        })?;
+        for Stored(profile) in document.profiles {
+            check::profile(&profile)
+                .map_err(|cause| Fault::new(cause).within("profile", &profile.label.name))?;
+            profiles.push(profile);
+        }
+    }
+    if profiles.is_empty() { Err(Fault::new("the list of profiles is empty")) } else { Ok(profiles) }
+}
+
+pub(super) fn write(out: &mut dyn Write, profiles: &[Profile]) -> Result<()> {
+    writeln!(out, r#"{{"malleus_profiles":{VERSION},"profiles":["#)?;
+    write_each(out, profiles, ",\n", |profile| {
+        let mut text = Vec::new();
+        Layout::serialize(profile, &mut serde_json::Serializer::new(&mut text))
+            .expect("all keys are strings");
+        text
+    })?;
+    Ok(out.write_all(b"\n]}\n")?)
+}
