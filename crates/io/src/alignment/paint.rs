@@ -1,8 +1,8 @@
 //! Colour for the displays.
 //!
-//! The hues are the nearest of a terminal's 256 to Okabe and Ito's, which stay apart with any colour
-//! blindness, and are of middle lightness, to show on dark and light screens. Colour only repeats what
-//! case, place or the match line already tell, except for which residue is the consensus in the stack.
+//! Blue, orange and reddish purple are taken from Okabe and Ito's palette for colour-blind readers, in
+//! shades that show on dark and light screens. Inserted and unexpected residues also differ from the
+//! rest by case or place, so that no colour is needed to find them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ink {
@@ -21,8 +21,8 @@ impl Ink {
             Self::Strong => b"\x1b[0;1m",
             Self::Faint => b"\x1b[0;38;5;244m",
             Self::Consensus => b"\x1b[0;38;5;32m",
-            Self::Unexpected => b"\x1b[0;1;38;5;166m",
-            Self::Inserted => b"\x1b[0;1;38;5;36m",
+            Self::Unexpected => b"\x1b[0;1;38;5;168m",
+            Self::Inserted => b"\x1b[0;1;38;5;172m",
         }
     }
 }

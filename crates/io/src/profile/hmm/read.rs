@@ -39,11 +39,7 @@ impl<'a> Body<'a> {
         self.reserve();
         self.composition()?;
         for node in 0..=length {
-            self.node(node).map_err(|cause| match self.lines.rest() {
-                // Whatever is wrong with the last line, the closing one is missing.
-                [] if !cause.starts_with("LENG") => TRUNCATED.to_owned(),
-                _ => format!("node {node}: {cause}"),
-            })?;
+            self.node(node).map_err(|cause| format!("node {node}: {cause}"))?;
         }
         match self.line()? {
             b"//" => Ok(()),
@@ -63,17 +59,17 @@ impl<'a> Body<'a> {
     }
 
     fn line(&mut self) -> Result<&'a [u8], String> {
-        let line = self.lines.find(|line| !line.text.is_empty()).ok_or(TRUNCATED)?;
-        Ok(line.text.trim_ascii_start())
+        match self.lines.find(|line| !line.text.is_empty()).map(|line| line.text.trim_ascii_start()) {
+            // A last line that closes nothing may be cut short, and is not worth a complaint of its own.
+            Some(line) if line == b"//" || !self.lines.rest().is_empty() => Ok(line),
+            _ => Err(TRUNCATED.into()),
+        }
     }
 
     fn composition(&mut self) -> Result<(), String> {
         if self.lines.rest().trim_ascii_start().starts_with(b"COMPO") {
             let (mut mean, numbers) = (Vec::new(), split_word(self.line()?).1);
             let size = self.header.profile.alphabet.size();
-            if self.lines.rest().is_empty() {
-                return Err(TRUNCATED.into());
-            }
             expect_end(read_emissions("mean emissions", numbers, size, &mut mean)?)?;
             self.header.profile.composition = Some(mean);
         }
