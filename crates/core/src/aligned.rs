@@ -1,5 +1,7 @@
 //! A sequence placed on a profile: what `align` returns and the writers print.
 
+use std::ops::Range;
+
 use crate::Path;
 
 /// One of the two strands of a nucleotide sequence.
@@ -36,6 +38,18 @@ impl Reading {
         }
     }
 
+    /// The same strand, as bases.
+    pub fn untranslated(self) -> Self {
+        Self { frame: None, ..self }
+    }
+
+    /// Where these residues of the reading lie in the sequence as it was given, which has `length`.
+    pub fn in_source(self, residues: Range<usize>, length: usize) -> Range<usize> {
+        let on_strand = |residue: usize| self.frame.map_or(residue, |frame| usize::from(frame) + 3 * residue);
+        let (start, end) = (on_strand(residues.start), on_strand(residues.end));
+        if self.is_reversed() { length - end..length - start } else { start..end }
+    }
+
     /// The frame as BLAST numbers it: 1 to 3, or -1 to -3 on the minus strand.
     pub fn signed_frame(self) -> Option<i8> {
         self.frame.map(|frame| (frame as i8 + 1) * if self.is_reversed() { -1 } else { 1 })
@@ -49,6 +63,8 @@ pub struct Aligned {
     pub name: String,
     /// What follows the name; may be empty.
     pub description: String,
+    /// The length of the sequence as it was given, in bases if it was translated.
+    pub length: usize,
     /// The letters that the path runs over: as typed, or reverse-complemented or translated as
     /// `reading` says.
     pub residues: Vec<u8>,

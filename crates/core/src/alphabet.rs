@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 use serde::{Deserialize, Serialize};
 
 /// The kind of residue that a profile or a sequence is made of.
@@ -113,7 +114,15 @@ impl Alphabet {
 
     /// Appends the codes of a sequence of letters.
     pub fn encode_onto(self, letters: &[u8], codes: &mut Vec<u8>) {
-        codes.extend(letters.iter().map(|&letter| self.code(letter)));
+        let (start, (whole, rest)) = (codes.len(), letters.as_chunks());
+        codes.resize(start + letters.len() - rest.len(), 0);
+        dispatch!(Level::new(), simd => encode_vectors(simd, self.code_table(), whole, codes[start..].as_chunks_mut().0));
+        codes.extend(rest.iter().map(|&letter| self.code(letter)));
+    }
+
+    /// The upper-case letters of codes.
+    pub fn decode(self, codes: &[u8]) -> Vec<u8> {
+        codes.iter().map(|&code| self.letters()[usize::from(code)]).collect()
     }
 
     /// The canonical residues that a code stands for.
@@ -136,6 +145,17 @@ impl Alphabet {
     #[inline]
     fn code_table(self) -> &'static [u8; 32] {
         if self.is_nucleotide() { &NUCLEOTIDE_CODES } else { &PROTEIN_CODES }
+    }
+}
+
+#[inline(always)]
+fn encode_vectors<S: Simd>(simd: S, table: &[u8; 32], letters: &[[u8; 32]], codes: &mut [[u8; 32]]) {
+    let table = u8x32::load_array_ref(simd, table);
+    for (letters, codes) in letters.iter().zip(codes) {
+        let letters = u8x32::load_array_ref(simd, letters);
+        table
+            .swizzle_dyn(letters.simd_eq(b'*').select(u8x32::splat(simd, 0), letters & 31))
+            .store_array(codes);
     }
 }
 
@@ -193,6 +213,17 @@ mod tests {
         assert_eq!(bases.join(" "), "T AG CT AC GT CG AT ACT CGT ACG AGT ACGT ACGT");
         let acids: Vec<_> = b"wBJZUO*".iter().map(|&l| spell(Alphabet::Protein, l)).collect();
         assert_eq!(acids, ["W", "DN", "IL", "EQ", "C", "K", ""]);
+    }
+
+    #[test]
+    fn whole_sequences_encode_as_their_letters_do() {
+        let letters: Vec<u8> = (b'A'..=b'Z').chain([b'*']).chain(b'a'..=b'z').cycle().take(150).collect();
+        for alphabet in [Alphabet::Protein, Alphabet::Dna] {
+            assert_eq!(
+                alphabet.encode(&letters),
+                letters.iter().map(|&l| alphabet.code(l)).collect::<Vec<_>>()
+            );
+        }
     }
 
     #[test]

@@ -83,6 +83,12 @@ impl Path {
         runs.flat_map(|(run, residue, column)| (0..run.len as usize).map(move |n| (residue + n, column + n)))
     }
 
+    /// The same path over the bases of a translation that starts `before` bases in and leaves `after`.
+    pub fn in_codons(&self, before: usize, after: usize) -> Self {
+        let tripled = self.runs.iter().map(|run| (run.op, 3 * run.len as usize));
+        [(Op::Flank, before)].into_iter().chain(tripled).chain([(Op::Flank, after)]).collect()
+    }
+
     /// Whether any residue lies in a match column.
     pub fn is_mapped(&self) -> bool {
         self.runs.iter().any(|run| run.op == Op::Match)

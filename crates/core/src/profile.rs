@@ -80,6 +80,15 @@ pub struct Transitions {
     pub dd: f32,
 }
 
+impl Transitions {
+    /// Applies a function to all nine.
+    pub fn map(&self, f: impl Fn(f32) -> f32) -> Self {
+        let Self { mm, mi, md, im, ii, id, dm, di, dd } = *self;
+        let [mm, mi, md, im, ii, id, dm, di, dd] = [mm, mi, md, im, ii, id, dm, di, dd].map(f);
+        Self { mm, mi, md, im, ii, id, dm, di, dd }
+    }
+}
+
 /// How three scores are distributed on random sequences.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
@@ -153,6 +162,51 @@ impl Profile {
             weight += background[member];
         }
         if weight > 0.0 { sum / weight } else { f32::NEG_INFINITY }
+    }
+
+    /// For each column, the probability that a path through the whole profile uses its match state.
+    pub fn occupancy(&self) -> Vec<f32> {
+        let next = |occupied: &mut f32, t: &Transitions| {
+            let from_insert = if t.id > 0.0 { t.im / (t.im + t.id) } else { 1.0 };
+            *occupied =
+                *occupied * (t.mm + t.mi * from_insert) + (1.0 - *occupied) * (t.dm + t.di * from_insert);
+            Some(*occupied)
+        };
+        self.transitions[..self.len()].iter().scan(1.0, next).collect()
+    }
+
+    /// The number of stretches of columns that a local match may use, each counted as far as its first
+    /// column is occupied.
+    pub(crate) fn local_stretches(&self) -> f32 {
+        self.occupancy().iter().rev().zip(1..).map(|(&p, ends)| f64::from(p) * f64::from(ends)).sum::<f64>()
+            as f32
+    }
+
+    /// For each node, the number of residues that its insert state is expected to emit.
+    pub fn expected_inserts(&self) -> Vec<f32> {
+        let visits = |(occupied, t): (f32, &Transitions)| {
+            (occupied * t.mi + (1.0 - occupied) * t.di) / (1.0 - t.ii).max(1e-6)
+        };
+        [1.0].into_iter().chain(self.occupancy()).zip(&self.transitions).map(visits).collect()
+    }
+
+    /// The mean emission of all states, each weighted by its expected use.
+    pub fn mean_composition(&self) -> Vec<f32> {
+        let size = self.alphabet.size();
+        let matches = self.matches.chunks(size).zip(self.occupancy());
+        let mut sums = vec![0.0; size];
+        for (emissions, uses) in matches.chain(self.inserts.chunks(size).zip(self.expected_inserts())) {
+            sums.iter_mut().zip(emissions).for_each(|(sum, &emission)| *sum += f64::from(uses * emission));
+        }
+        let total: f64 = sums.iter().sum();
+        sums.iter().map(|sum| (sum / total) as f32).collect()
+    }
+
+    /// Each match column's relative entropy to the background, in bits.
+    pub fn information(&self) -> impl Iterator<Item = f32> {
+        let background = self.alphabet.background();
+        let term = |(&p, &f): (&f32, &f32)| if p > 0.0 { p * (p / f).log2() } else { 0.0 };
+        self.matches.chunks(background.len()).map(move |column| column.iter().zip(background).map(term).sum())
     }
 
     /// Each column's likeliest residue: upper case where it is well conserved, otherwise lower case.

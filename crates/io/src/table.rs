@@ -56,12 +56,9 @@ impl Table {
         Self { format, columns }
     }
 
-    /// Appends the header line, if the format has one.
-    pub fn header(&self, out: &mut Vec<u8>) {
-        if self.format == TableFormat::Tsv {
-            out.extend_from_slice(self.columns.join("\t").as_bytes());
-            out.push(b'\n');
-        }
+    /// The header line, if the format has one.
+    pub fn header(&self) -> Vec<u8> {
+        if self.format == TableFormat::Tsv { (self.columns.join("\t") + "\n").into() } else { Vec::new() }
     }
 
     /// Appends a row of one cell a column.
@@ -117,8 +114,7 @@ mod tests {
 
     fn written(format: TableFormat) -> String {
         let table = Table::new(format, &["name", "length", "strand", "bits", "evalue"]);
-        let mut out = Vec::new();
-        table.header(&mut out);
+        let mut out = table.header();
         let (minus, impossible) = (Cell::Symbol('-'), Cell::Fixed(f64::NEG_INFINITY, 2));
         table.row(
             &mut out,

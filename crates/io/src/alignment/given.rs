@@ -42,6 +42,7 @@ pub fn aligned_rows(alignment: &Alignment, match_columns: &[bool]) -> Vec<Aligne
     let aligned = |row: &Row| Aligned {
         name: row.name.clone(),
         description: row.description.clone(),
+        length: row.text.iter().filter(|&&cell| cell != Row::GAP).count(),
         residues: row.text.iter().copied().filter(|&cell| cell != Row::GAP).collect(),
         path: path(&row.text, match_columns),
         ..Aligned::default()

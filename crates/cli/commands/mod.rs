@@ -1,0 +1,38 @@
+//! One file for each command: its arguments, and how they reach the engine.
+
+mod align;
+mod build;
+mod score;
+mod show;
+mod view;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::options::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build a profile from each alignment
+    Build(build::Arguments),
+    /// Align sequences or reads to a profile
+    Align(align::Arguments),
+    /// Score every sequence against every profile
+    Score(score::Arguments),
+    /// List, pick or convert profiles
+    Show(show::Arguments),
+    /// Print an alignment as a stack, or convert it
+    View(view::Arguments),
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Build(arguments) => build::run(&arguments, session),
+            Self::Align(arguments) => align::run(&arguments, session),
+            Self::Score(arguments) => score::run(&arguments, session),
+            Self::Show(arguments) => show::run(&arguments, session),
+            Self::View(arguments) => view::run(&arguments, session),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `malleus score`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use malleus_engine::{Score, ScoreOptions, score};
+use malleus_io::{Cell, Table, TableFormat};
+
+use crate::options::{BuildOptions, NucleotideOptions, Session, choice, paths, pick_profiles};
+
+const COLUMNS: &[&str] = &["sequence", "profile", "length", "strand", "bits", "pvalue", "viterbi_bits"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Profiles, or alignments to build them from
+    profiles: PathBuf,
+    /// Sequences or reads: FASTA or FASTQ, plain or compressed
+    #[arg(required = true)]
+    sequences: Vec<PathBuf>,
+    /// Keep only each sequence's best profile, which classifies it
+    #[arg(long)]
+    best: bool,
+    /// Use only the profile with this name or accession; may be repeated
+    #[arg(short, long)]
+    name: Vec<String>,
+    /// The format [default: by the output's extension, or tsv]
+    #[arg(short, long, value_parser = choice(&[("tsv", TableFormat::Tsv), ("jsonl", TableFormat::Jsonl)]))]
+    format: Option<TableFormat>,
+    #[command(flatten)]
+    nucleotides: NucleotideOptions,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let mut output = session.create(&paths(&arguments.profiles, &arguments.sequences))?;
+    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &arguments.build.building())?;
+    let table = Table::new(
+        session.format(arguments.format, TableFormat::from_extension).unwrap_or_default(),
+        COLUMNS,
+    );
+    output.write_all(&table.header())?;
+    let push_row = |text: &mut Vec<u8>, score: Score| {
+        let cells = [
+            Cell::Text(score.sequence.name),
+            Cell::Text(&score.profile.label.name),
+            Cell::Int(score.sequence.residues.len() as i64),
+            Cell::Symbol(score.reading.strand_symbol()),
+            Cell::Fixed(score.bits, 2),
+            score.pvalue.map_or(Cell::Missing, Cell::Exponent),
+            Cell::Fixed(score.viterbi_bits, 2),
+        ];
+        table.row(text, &cells);
+    };
+    let options = ScoreOptions { best_only: arguments.best, reading: arguments.nucleotides.reading() };
+    let sequences = session.sequences(&arguments.sequences, arguments.nucleotides.phred);
+    score(&profiles, sequences, &options, push_row, |text| Ok(output.write_all(&text)?))?;
+    Ok(output.finish()?)
+}

@@ -1,0 +1,108 @@
+//! `malleus show`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use malleus_core::Profile;
+use malleus_engine::Building;
+use malleus_io::{Cell, ProfileFormat, Table, TableFormat, format_extension, text, write_profiles};
+
+use crate::options::{BuildOptions, Session, choice, pick_profiles};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Table(TableFormat),
+    Profiles(ProfileFormat),
+    Consensus,
+}
+
+const FORMATS: &[(&str, Format)] = &[
+    ("tsv", Format::Table(TableFormat::Tsv)),
+    ("jsonl", Format::Table(TableFormat::Jsonl)),
+    ("hmm", Format::Profiles(ProfileFormat::Hmm)),
+    ("json", Format::Profiles(ProfileFormat::Json)),
+    ("consensus", Format::Consensus),
+];
+
+const COLUMNS: &[&str] = &[
+    "name",
+    "accession",
+    "alphabet",
+    "length",
+    "transitions",
+    "sequences",
+    "effective_sequences",
+    "bits_per_column",
+    "ga",
+    "tc",
+    "nc",
+    "description",
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Profiles, or alignments to build them from
+    profiles: PathBuf,
+    /// Show only the profile with this name or accession; may be repeated
+    #[arg(short, long)]
+    name: Vec<String>,
+    /// A table, the profiles themselves, or their consensus as FASTA [default: by the output's
+    /// extension, or tsv]
+    #[arg(short, long, value_parser = choice(FORMATS))]
+    format: Option<Format>,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let mut output = session.create(&[&arguments.profiles])?;
+    let format = session.format(arguments.format, from_extension).unwrap_or(Format::Table(TableFormat::Tsv));
+    let calibrates = matches!(format, Format::Profiles(_));
+    let building = Building { alphabet: session.alphabet, calibrates, ..arguments.build.building() };
+    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &building)?;
+    match format {
+        Format::Profiles(format) => write_profiles(&mut output, &profiles, format)?,
+        Format::Table(format) => {
+            let table = Table::new(format, COLUMNS);
+            let mut text = table.header();
+            profiles.iter().for_each(|profile| push_row(&table, &mut text, profile));
+            output.write_all(&text)?;
+        }
+        Format::Consensus => {
+            for profile in &profiles {
+                let consensus = String::from_utf8(profile.consensus())?;
+                writeln!(output, ">{}\n{consensus}", text::word(&profile.label.name))?;
+            }
+        }
+    }
+    Ok(output.finish()?)
+}
+
+fn from_extension(path: &Path) -> Option<Format> {
+    let is_fasta = matches!(format_extension(path)?.as_str(), "fa" | "fasta" | "faa" | "fna");
+    let profiles = ProfileFormat::from_extension(path).map(Format::Profiles);
+    profiles
+        .or(TableFormat::from_extension(path).map(Format::Table))
+        .or(is_fasta.then_some(Format::Consensus))
+}
+
+fn push_row(table: &Table, text: &mut Vec<u8>, profile: &Profile) {
+    let (label, alphabet) = (&profile.label, profile.alphabet.to_string());
+    let decimal = |value: Option<f32>| value.map_or(Cell::Missing, |value| Cell::Fixed(value.into(), 2));
+    let cells = [
+        Cell::Text(&label.name),
+        label.accession.as_deref().map_or(Cell::Missing, Cell::Text),
+        Cell::Text(&alphabet),
+        Cell::Int(profile.len() as i64),
+        Cell::Int(if profile.has_nine_transitions() { 9 } else { 7 }),
+        profile.provenance.sequences.map_or(Cell::Missing, |count| Cell::Int(count as i64)),
+        decimal(profile.provenance.effective_sequences),
+        decimal(Some(profile.information().sum::<f32>() / profile.len() as f32)),
+        decimal(label.cutoffs.gathering.map(|cutoff| cutoff.target)),
+        decimal(label.cutoffs.trusted.map(|cutoff| cutoff.target)),
+        decimal(label.cutoffs.noise.map(|cutoff| cutoff.target)),
+        label.description.as_deref().map_or(Cell::Missing, Cell::Text),
+    ];
+    table.row(text, &cells);
+}

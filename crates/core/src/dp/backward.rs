@@ -1,0 +1,158 @@
+//! The recursion from the last residue to the first, which turns Forward's rows into posteriors.
+//!
+//! It runs in Forward's scale, so a cell's two weights multiply to its posterior probability at once.
+//! Blocks where that is negligible are dropped, and Backward visits little more than the alignment.
+//! What arrives at the start is the share of Forward's total that real paths account for.
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::deletions::Scan;
+use super::front::{Front, Handed, RESCALE_EVERY};
+use super::lattice::Lattice;
+use super::matrix::Matrix;
+use super::posteriors::{Cell, Detail, Posteriors, Residue};
+use super::semiring::Semiring;
+use crate::lanes::{Vector, WIDTH};
+
+/// Fills `posteriors` from a filled matrix, and returns the probability that they account for.
+pub(super) fn decode<R: Semiring>(
+    lattice: &Lattice<R>,
+    matrix: &mut Matrix,
+    detail: Detail,
+    front: &mut Front,
+    posteriors: &mut Posteriors,
+) -> f32 {
+    front.reset::<R>(lattice.model.blocks(), R::ZERO, R::divide(R::ONE, matrix.total));
+    posteriors.start(lattice.model.nine);
+    let mut end = lattice.rows();
+    while end > 0 {
+        let rows = matrix.reach(lattice, end - 1);
+        end = rows.start;
+        let sweep = Sweep { lattice, matrix, detail, front, posteriors };
+        match lattice.model.nine {
+            true => dispatch!(matrix.level, simd => sweep.run::<_, true>(simd, rows)),
+            false => dispatch!(matrix.level, simd => sweep.run::<_, false>(simd, rows)),
+        }
+    }
+    posteriors.finish();
+    R::probability(front.before)
+}
+
+struct Sweep<'a, R> {
+    lattice: &'a Lattice<'a, R>,
+    matrix: &'a Matrix,
+    detail: Detail,
+    front: &'a mut Front,
+    posteriors: &'a mut Posteriors,
+}
+
+impl<R: Semiring> Sweep<'_, R> {
+    #[inline(always)]
+    fn run<S: Simd, const NINE: bool>(mut self, simd: S, rows: Range<usize>) {
+        let flanks = self.lattice.flanks;
+        let negligible = self.detail.loss / self.lattice.rows() as f32;
+        let share = |forward, backward| R::probability(R::multiply(forward, backward));
+        for row in rows.rev() {
+            let (margin, (before_loop, after_loop)) = (self.matrix.row(row).0, self.lattice.loops(row));
+            let (before, after) = (self.front.before, self.front.after);
+            let mut leaving = R::multiply(after, flanks.leave);
+            if flanks.again != R::ZERO {
+                leaving = R::add(leaving, R::multiply(before, flanks.again));
+            }
+            let end = share(margin.exit, leaving);
+
+            let first_cell = self.posteriors.cells.len();
+            let entering = self.fill_row::<S, NINE>(simd, row, leaving, end > negligible, negligible);
+            let entering = R::multiply(entering, flanks.enter);
+            let (before, after) = (R::multiply(before, before_loop), R::multiply(after, after_loop));
+            self.posteriors.residues.push(Residue {
+                before: share(margin.before, before),
+                after: share(margin.after, after),
+                begin: share(margin.before, entering),
+                end,
+                cells: first_cell as u32..self.posteriors.cells.len() as u32,
+            });
+            (self.front.before, self.front.after) = (R::add(before, entering), after);
+            if row % RESCALE_EVERY == 0 {
+                self.front.rescale::<S, R>(simd, margin.rescale);
+            }
+        }
+    }
+
+    /// Computes one row over the front, and returns the weight of entering the profile there.
+    #[inline(always)]
+    fn fill_row<S: Simd, const NINE: bool>(
+        &mut self,
+        simd: S,
+        row: usize,
+        leaving: f32,
+        may_leave: bool,
+        negligible: f32,
+    ) -> f32 {
+        let (lattice, front, model) = (self.lattice, &mut *self.front, self.lattice.model);
+        let band = lattice.blocks(row);
+        // Paths come from the live blocks of the row below, or from an exit anywhere in this one.
+        let fed = if may_leave { band.clone() } else { front.live.clone() };
+        let end = fed.end.clamp(band.start, band.end);
+        let cells = &self.matrix.row(row).1[..end - band.start];
+        let (entry, exit) = (model.entry(row == 0), model.exit(row + 1 == lattice.rows()));
+        let emissions = model.emissions(lattice.codes[row]);
+        let is_listing = self.posteriors.has_room();
+
+        let (zero, leaving) = (Vector::splat(simd, R::ZERO), Vector::splat(simd, leaving));
+        let mut right = if end < front.blocks.len() { front.blocks[end].matched.load(simd) } else { zero };
+        let (mut deletions, mut entering) = (Scan::new(zero), zero);
+        let (mut live, mut lowest) = (0..0, end);
+        for (block, forward) in (band.start..end).zip(cells).rev() {
+            let (t, below) = (&model.moves[block], front.blocks[block].matched.load(simd));
+            let (via_match, via_insert) = (below.slide::<1>(right), front.blocks[block].inserted.load(simd));
+            let mut closed = R::times(via_match, t.dm.load(simd));
+            if NINE {
+                closed = R::times_plus(via_insert, t.di.load(simd), closed);
+            }
+            let [deleted, via_delete] = deletions.leftward::<R>(closed, &t.leaps_starting);
+            let matched =
+                R::times_plus(leaving, exit[block].matched.load(simd), R::times(via_match, t.mm.load(simd)));
+            let matched = R::times_plus(via_insert, t.mi.load(simd), matched);
+            let matched = R::times_plus(via_delete, t.md.load(simd), matched);
+            let mut inserted =
+                R::times_plus(via_insert, t.ii.load(simd), R::times(via_match, t.im.load(simd)));
+            if NINE {
+                inserted = R::times_plus(leaving, exit[block].inserted.load(simd), inserted);
+                inserted = R::times_plus(via_delete, t.id.load(simd), inserted);
+                entering = R::times_plus(inserted, entry[block].inserted.load(simd), entering);
+            }
+            let emitted = R::times(matched, emissions[block].load(simd)).max(R::FLOOR);
+            entering = R::times_plus(emitted, entry[block].matched.load(simd), entering);
+            front.blocks[block] = Handed { matched: emitted.into(), inserted: inserted.into() };
+            (right, lowest) = (below, block);
+
+            let in_match = R::posterior(forward.matched.load(simd), matched);
+            let in_insert = R::posterior(forward.inserted.load(simd), inserted);
+            let in_delete = R::posterior(forward.deleted.load(simd), deleted);
+            let emitting = in_match + in_insert;
+            if (emitting + in_delete).simd_gt(negligible).any_true() {
+                live = block..live.end.max(block + 1);
+                let mut listed =
+                    if is_listing { emitting.simd_gt(self.detail.least_listed).to_bitmask() } else { 0 };
+                while let Some(lane) = listed.checked_ilog2() {
+                    listed ^= 1 << lane;
+                    let lane = lane as usize % WIDTH;
+                    let column = (block * WIDTH + lane) as u32;
+                    self.posteriors.cells.push(Cell {
+                        column,
+                        matched: in_match[lane],
+                        inserted: in_insert[lane],
+                    });
+                }
+            } else if block < fed.start {
+                break;
+            }
+        }
+        front.narrow(lowest..end);
+        front.narrow(live);
+        R::total(entering)
+    }
+}

@@ -1,0 +1,62 @@
+//! What each match state makes of each residue code.
+
+use std::f32::consts::LOG2_E;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::semiring::{Best, Semiring};
+use crate::Profile;
+use crate::lanes::{Lanes, Vector, WIDTH, exp, ln};
+
+/// A profile's log-odds match scores.
+pub(crate) struct MatchScores {
+    nats: Vec<Lanes>,
+    blocks: usize,
+}
+
+impl MatchScores {
+    pub fn new(profile: &Profile) -> Self {
+        let nats = match_weights::<Best>(profile, profile.alphabet.background());
+        Self { nats, blocks: profile.len().div_ceil(WIDTH) }
+    }
+
+    /// The score of a code in a column, which counts from 0.
+    #[inline]
+    pub fn bits(&self, column: usize, code: u8) -> f32 {
+        self.nats[usize::from(code) * self.blocks + column / WIDTH].0[column % WIDTH] * LOG2_E
+    }
+}
+
+/// The odds of the match states, as a row of blocks for each code.
+///
+/// An ambiguity code takes the background-weighted mean of its members' log scores.
+pub(super) fn match_weights<R: Semiring>(profile: &Profile, background: &[f32]) -> Vec<Lanes> {
+    dispatch!(Level::new(), simd => tabulate::<_, R>(simd, profile, background))
+}
+
+#[inline(always)]
+fn tabulate<S: Simd, R: Semiring>(simd: S, profile: &Profile, background: &[f32]) -> Vec<Lanes> {
+    let (alphabet, blocks) = (profile.alphabet, profile.len().div_ceil(WIDTH));
+    let mut table = vec![Lanes::splat(R::ZERO); alphabet.codes() * blocks];
+    let mut scores = vec![Lanes::default(); alphabet.size()];
+    for (block, columns) in profile.matches.chunks(WIDTH * alphabet.size()).enumerate() {
+        scores.fill(Lanes::default());
+        for (lane, column) in columns.chunks_exact(alphabet.size()).enumerate() {
+            scores.iter_mut().zip(column).for_each(|(lanes, &emission)| lanes.0[lane] = emission);
+        }
+        for (code, score) in scores.iter_mut().enumerate() {
+            let odds = score.load(simd) / background[code];
+            table[code * blocks + block] = R::from_odds(odds).into();
+            *score = odds.simd_gt(f32::MIN_POSITIVE).select(ln(odds), Vector::splat(simd, -1e6)).into();
+        }
+        for code in alphabet.size() as u8..alphabet.stop() {
+            let (mut sum, mut weight) = (Vector::splat(simd, 0.0), 0.0);
+            for &member in alphabet.members(code) {
+                sum = scores[usize::from(member)].load(simd).mul_add(background[usize::from(member)], sum);
+                weight += background[usize::from(member)];
+            }
+            table[usize::from(code) * blocks + block] = R::from_odds(exp(sum / weight)).into();
+        }
+    }
+    table
+}

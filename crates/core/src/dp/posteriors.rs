@@ -1,0 +1,111 @@
+//! Where each residue probably lies, as a short list of cells.
+
+use std::ops::Range;
+
+use crate::{Op, Path};
+
+/// How much of the posterior distribution to keep.
+#[derive(Clone, Copy, Debug)]
+pub struct Detail {
+    /// About how much probability Backward may drop, over all rows together.
+    pub loss: f32,
+    /// The probability that a cell must exceed to be listed.
+    pub least_listed: f32,
+}
+
+impl Detail {
+    /// Enough for an alignment and its confidence.
+    pub const ALIGNMENT: Self = Self { loss: 1e-4, least_listed: 1e-3 };
+    /// Every cell.
+    pub const EXACT: Self = Self { loss: 0.0, least_listed: 0.0 };
+}
+
+/// The probabilities that one residue lies in a column, or in the insert after it.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    /// The column, from 0.
+    pub column: u32,
+    /// The probability of its match state.
+    pub matched: f32,
+    /// The probability of its insert state.
+    pub inserted: f32,
+}
+
+/// The probabilities of one residue that concern no column in particular.
+#[derive(Clone, Debug)]
+pub struct Residue {
+    /// That it lies in a flank before a hit.
+    pub before: f32,
+    /// That it lies in the flank after the last hit.
+    pub after: f32,
+    /// That a hit begins with it.
+    pub begin: f32,
+    /// That a hit ends with it.
+    pub end: f32,
+    pub(super) cells: Range<u32>,
+}
+
+/// The posterior probabilities of a sequence's states.
+#[derive(Clone, Debug, Default)]
+pub struct Posteriors {
+    pub(super) residues: Vec<Residue>,
+    pub(super) cells: Vec<Cell>,
+    /// Whether insertions and deletions may adjoin.
+    pub(super) nine: bool,
+}
+
+impl Posteriors {
+    /// Only a long, exact repeat spreads over more cells than this.
+    const MAX_CELLS: usize = 1 << 23;
+
+    /// One entry for each residue.
+    pub fn residues(&self) -> &[Residue] {
+        &self.residues
+    }
+
+    /// A residue's likely cells, by column.
+    pub fn cells(&self, residue: usize) -> &[Cell] {
+        &self.cells[self.cell_range(residue)]
+    }
+
+    /// For each residue, the probability of its place on `path`, in tenths.
+    pub fn confidence(&self, path: &Path) -> Vec<u8> {
+        let mut tenths = Vec::with_capacity(self.residues.len());
+        for (run, residue, column) in path.placed_runs().filter(|(run, ..)| run.op.takes_residue()) {
+            tenths.extend((0..run.len as usize).map(|step| {
+                let row = residue + step;
+                let cell = |column: usize| self.cells(row).iter().find(|cell| cell.column as usize == column);
+                let probability = match run.op {
+                    Op::Match => cell(column + step).map_or(0.0, |cell| cell.matched),
+                    Op::Insert => cell(column.wrapping_sub(1)).map_or(0.0, |cell| cell.inserted),
+                    _ => self.residues[row].before + self.residues[row].after,
+                };
+                (probability * 10.0 + 0.5).min(10.0) as u8
+            }));
+        }
+        tenths
+    }
+
+    /// Whether the list has stayed within its limit, which it must to be whole.
+    #[inline(always)]
+    pub(super) fn has_room(&self) -> bool {
+        self.cells.len() < Self::MAX_CELLS.max(8 * self.residues.len())
+    }
+
+    pub(super) fn cell_range(&self, residue: usize) -> Range<usize> {
+        let (from_end, all) = (&self.residues[residue].cells, self.cells.len());
+        all - from_end.end as usize..all - from_end.start as usize
+    }
+
+    pub(super) fn start(&mut self, nine: bool) {
+        self.residues.clear();
+        self.cells.clear();
+        self.nine = nine;
+    }
+
+    /// Backward writes last things first.
+    pub(super) fn finish(&mut self) {
+        self.residues.reverse();
+        self.cells.reverse();
+    }
+}

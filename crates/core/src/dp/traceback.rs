@@ -1,0 +1,190 @@
+//! Walking back through a filled matrix: along the best path after Viterbi, or a random one after Forward.
+
+use super::lattice::Lattice;
+use super::matrix::Matrix;
+use super::semiring::Semiring;
+use crate::lanes::WIDTH;
+use crate::{Op, Path};
+
+/// Where an aligned residue lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub column: u32,
+    /// Whether it follows the column and is not in it.
+    pub is_insert: bool,
+}
+
+impl Place {
+    /// The path on which the residues from `first_residue` on lie at `places`.
+    pub fn path(
+        first_residue: usize,
+        places: impl Iterator<Item = Self>,
+        residues: usize,
+        columns: usize,
+    ) -> Path {
+        let mut path = Path::default();
+        path.push(Op::Flank, first_residue);
+        let (mut residue, mut column) = (first_residue, 0);
+        for place in places {
+            let passed = place.column as usize + usize::from(place.is_insert);
+            path.push(if residue == first_residue { Op::Skip } else { Op::Delete }, passed - column);
+            path.push(if place.is_insert { Op::Insert } else { Op::Match }, 1);
+            (residue, column) = (residue + 1, place.column as usize + 1);
+        }
+        if residue == first_residue {
+            return Path::unmapped(residues, columns);
+        }
+        path.push(Op::Skip, columns - column);
+        path.push(Op::Flank, residues - residue);
+        path
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    /// In the flank before a hit, once this row's residue is out.
+    Before,
+    Match,
+    Insert,
+    Delete,
+    /// Leaving the profile after this row's residue.
+    Exit,
+    /// In the flank after the last hit, once this row's residue is out.
+    After,
+}
+
+/// A state of the lattice. `rows` counts the residues emitted, so it is one more than the row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Spot {
+    pub rows: usize,
+    pub column: usize,
+    pub state: State,
+}
+
+impl Spot {
+    pub fn outside(state: State, rows: usize) -> Self {
+        Self { rows, column: 0, state }
+    }
+}
+
+/// Lists the spots from which a path reaches `to`, each with the weight of all such paths.
+pub(super) fn origins<R: Semiring>(
+    lattice: &Lattice<R>,
+    matrix: &mut Matrix,
+    to: Spot,
+    found: &mut Vec<(Spot, f32)>,
+) {
+    let (model, flanks, row) = (lattice.model, lattice.flanks, to.rows - 1);
+    matrix.reach(lattice, row);
+    let margin = matrix.row(row).0;
+    let mut inside = |found: &mut Vec<_>, rows: usize, column: usize, steps: [f32; 3], rescale| {
+        let (block, lane, band) = (column / WIDTH, column % WIDTH, lattice.blocks(rows - 1));
+        if band.contains(&block) {
+            matrix.reach(lattice, rows - 1);
+            let cells = &matrix.row(rows - 1).1[block - band.start];
+            let states = [
+                (State::Match, &cells.matched),
+                (State::Insert, &cells.inserted),
+                (State::Delete, &cells.deleted),
+            ];
+            for ((state, lanes), step) in states.into_iter().zip(steps) {
+                if step != R::ZERO {
+                    found.push((
+                        Spot { rows, column, state },
+                        R::multiply(R::multiply(lanes.0[lane], rescale), step),
+                    ));
+                }
+            }
+        }
+    };
+    let moves = |column: usize| (&model.moves[column / WIDTH], column % WIDTH);
+    found.clear();
+    match to.state {
+        State::Before | State::After => {
+            let (before_loop, after_loop) = lattice.loops(row);
+            let (staying, exit) = match to.state {
+                State::Before => (R::multiply(margin.before, before_loop), flanks.again),
+                _ => (R::multiply(margin.after, after_loop), flanks.leave),
+            };
+            found.push((Spot::outside(State::Exit, to.rows), R::multiply(margin.exit, exit)));
+            if row > 0 || to.state == State::Before {
+                found.push((Spot::outside(to.state, row), staying));
+            }
+        }
+        State::Exit => {
+            let (exit, band) = (model.exit(to.rows == lattice.rows()), lattice.blocks(row));
+            for column in band.start * WIDTH..model.columns.min(band.end * WIDTH) {
+                let (gate, lane) = (&exit[column / WIDTH], column % WIDTH);
+                inside(
+                    found,
+                    to.rows,
+                    column,
+                    [gate.matched.0[lane], gate.inserted.0[lane], R::ZERO],
+                    R::ONE,
+                );
+            }
+        }
+        State::Delete if to.column > 0 => {
+            let (t, lane) = moves(to.column - 1);
+            inside(
+                found,
+                to.rows,
+                to.column - 1,
+                [&t.md, &t.id, &t.leaps_ending[0]].map(|t| t.0[lane]),
+                R::ONE,
+            );
+        }
+        State::Delete => {}
+        State::Match | State::Insert => {
+            let (gate, is_match) = (&model.entry(row == 0)[to.column / WIDTH], to.state == State::Match);
+            if let Some(column) = to.column.checked_sub(usize::from(is_match)).filter(|_| row > 0) {
+                let (t, lane) = moves(column);
+                let steps = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &t.di] };
+                inside(found, row, column, steps.map(|t| t.0[lane]), margin.rescale);
+            }
+            let entry = if is_match { &gate.matched } else { &gate.inserted }.0[to.column % WIDTH];
+            found.push((
+                Spot::outside(State::Before, row),
+                R::multiply(R::multiply(margin.before, flanks.enter), entry),
+            ));
+        }
+    }
+}
+
+/// The path of the last hit, with `choose` picking one of the weighted origins at each step.
+pub(super) fn trace<R: Semiring>(
+    lattice: &Lattice<R>,
+    matrix: &mut Matrix,
+    mut choose: impl FnMut(&[(Spot, f32)]) -> Option<Spot>,
+) -> Path {
+    let (mut found, mut places) = (Vec::new(), Vec::new());
+    let mut at = Spot::outside(State::After, lattice.rows());
+    while at.state != State::Before && at.rows > 0 {
+        if matches!(at.state, State::Match | State::Insert) {
+            places.push(Place { column: at.column as u32, is_insert: at.state == State::Insert });
+        }
+        origins(lattice, matrix, at, &mut found);
+        let Some(origin) = choose(&found) else {
+            return Path::unmapped(lattice.rows(), lattice.model.columns);
+        };
+        at = origin;
+    }
+    Place::path(at.rows, places.into_iter().rev(), lattice.rows(), lattice.model.columns)
+}
+
+/// The heaviest origin; of equals, the first.
+pub(super) fn heaviest(origins: &[(Spot, f32)]) -> Option<(Spot, f32)> {
+    origins.iter().copied().reduce(|best, other| if other.1 > best.1 { other } else { best })
+}
+
+/// The origin at `quantile` of their summed weights.
+pub(super) fn at_quantile<R: Semiring>(origins: &[(Spot, f32)], quantile: f32) -> Option<Spot> {
+    let (likeliest, top) = heaviest(origins)?;
+    let share = |weight| R::probability(R::divide(weight, top));
+    let mut left = quantile * origins.iter().map(|&(_, weight)| share(weight)).sum::<f32>();
+    let drawn = origins.iter().find(|&&(_, weight)| {
+        left -= share(weight);
+        left < 0.0
+    });
+    Some(drawn.map_or(likeliest, |&(spot, _)| spot))
+}

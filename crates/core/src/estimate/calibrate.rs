@@ -1,0 +1,78 @@
+//! Fits the distributions of a profile's scores on random sequences, from which E-values come.
+
+use std::f64::consts::LN_2;
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+use rand::SeedableRng;
+use rand::distr::{Distribution, weighted::WeightedIndex};
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::max_length::max_length;
+use crate::filter::{Bank, Gapped, GappedWorkspace, Ungapped};
+use crate::statistics::bits;
+use crate::{Alphabet, Calibration, Flanks, Mode, Profile, Scorer, Subject, Tail, Workspace};
+
+const SEQUENCES: usize = 200;
+const FILTER_LENGTH: usize = 200;
+const FORWARD_LENGTH: usize = 100;
+/// The share of Forward scores that lies in the exponential tail.
+const TAIL_MASS: f64 = 0.04;
+
+/// Gives a profile its score statistics and, for nucleotides, its longest likely match.
+pub fn calibrate(profile: &mut Profile) {
+    let slope = LN_2 + 1.44 / profile.information().map(f64::from).sum::<f64>().max(1.0);
+    let sequences: Vec<_> = random_residues(profile.alphabet).chunks(FILTER_LENGTH).collect();
+    let forward = Tail::fit_gumbel(&forward_scores(profile, &sequences));
+    profile.calibration = Some(Calibration {
+        ungapped: Tail::fit_gumbel_location(&ungapped_scores(profile, &sequences), slope),
+        viterbi: Tail::fit_gumbel_location(&gapped_scores(profile, &sequences), slope),
+        forward: Tail {
+            location: (forward.gumbel_bits(TAIL_MASS) + TAIL_MASS.ln() / slope) as f32,
+            slope: slope as f32,
+        },
+    });
+    profile.max_length = profile.alphabet.is_nucleotide().then(|| max_length(profile));
+}
+
+/// The same residues for every profile, so that building is repeatable.
+fn random_residues(alphabet: Alphabet) -> &'static [u8] {
+    fn draw(alphabet: Alphabet) -> Vec<u8> {
+        let residues = WeightedIndex::new(alphabet.background()).expect("a background is a distribution");
+        let codes = residues.sample_iter(Xoshiro256PlusPlus::seed_from_u64(42));
+        codes.map(|code| code as u8).take(SEQUENCES * FILTER_LENGTH).collect()
+    }
+    static PROTEIN: LazyLock<Vec<u8>> = LazyLock::new(|| draw(Alphabet::Protein));
+    static NUCLEOTIDE: LazyLock<Vec<u8>> = LazyLock::new(|| draw(Alphabet::Dna));
+    if alphabet.is_nucleotide() { &NUCLEOTIDE } else { &PROTEIN }
+}
+
+fn ungapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
+    let ungapped = Ungapped { thirds: &Ungapped::tabulate(profile), columns: profile.len() };
+    let bank = Bank::new(Level::new(), &[(ungapped, 0)]);
+    let fixed = Ungapped::entry_bits(profile.len()) + Ungapped::flank_bits(FILTER_LENGTH);
+    let (mut carry, mut peaks) = (Vec::new(), Vec::new());
+    let score = |codes: &&[u8]| {
+        bank.scan(codes, FILTER_LENGTH, 0, &mut carry, &mut peaks);
+        f64::from(peaks.drain(..).map(|peak| peak.thirds).max().unwrap_or(0)) / 3.0 + fixed
+    };
+    sequences.iter().map(score).collect()
+}
+
+fn gapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
+    let scores = Gapped::new(Level::new(), profile).scores(sequences, &mut GappedWorkspace::default());
+    scores.iter().map(|bits| bits.min(100.0) + Gapped::flank_bits(FILTER_LENGTH)).collect()
+}
+
+fn forward_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
+    let (scorer, mut work) = (Scorer::new(profile, Mode::Local), Workspace::default());
+    let score = |codes: &&[u8]| {
+        let subject = Subject {
+            codes: &codes[..FORWARD_LENGTH],
+            band: None,
+            flanks: Flanks::multi_hit(FORWARD_LENGTH),
+        };
+        bits(scorer.forward(subject, &mut work), FORWARD_LENGTH)
+    };
+    sequences.iter().map(score).collect()
+}

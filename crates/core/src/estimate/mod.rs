@@ -1,0 +1,105 @@
+//! From sequences to a profile: weights, counts, priors and calibration.
+
+mod calibrate;
+mod columns;
+mod counts;
+mod max_length;
+mod mixture;
+mod priors;
+mod rows;
+mod weights;
+
+pub use calibrate::calibrate;
+pub use counts::{Counts, Dilution};
+pub use rows::{Placed, Rows, TextRows};
+pub use weights::position_weights;
+
+use crate::{Alignment, Alphabet, Profile};
+
+/// How an alignment's match columns are chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MatchColumns {
+    /// Those in which residues have at least this share of the weight.
+    Share(f32),
+    /// Those that the alignment marks.
+    Marked,
+}
+
+/// How to build a profile from an alignment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    /// Which columns become match states.
+    pub match_columns: MatchColumns,
+    /// Whether insertions and deletions may adjoin, which makes nine transitions of seven.
+    pub nine_transitions: bool,
+    /// How far the counts are scaled down.
+    pub dilution: Dilution,
+    /// Whether similar rows share their weight.
+    pub is_weighted: bool,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        let (match_columns, dilution) = (MatchColumns::Share(0.5), Dilution::default());
+        Self { match_columns, nine_transitions: false, dilution, is_weighted: true }
+    }
+}
+
+/// Why an alignment makes no profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BuildError {
+    /// No column is full enough, or none is marked.
+    #[error("it has no match columns")]
+    NoMatchColumns,
+    /// Marked columns were asked for.
+    #[error("it marks no columns, by an RF line, by letter case or by a ruler")]
+    NotMarked,
+    /// The profile would pass [`Profile::MAX_LENGTH`].
+    #[error("its {0} match columns pass the limit of {limit}", limit = Profile::MAX_LENGTH)]
+    TooLong(usize),
+}
+
+impl Recipe {
+    /// The profile of an alignment, not yet calibrated.
+    pub fn build(&self, alignment: &Alignment, alphabet: Alphabet) -> Result<Profile, BuildError> {
+        let marked = match self.match_columns {
+            MatchColumns::Marked => Some(alignment.marked.as_deref().ok_or(BuildError::NotMarked)?),
+            MatchColumns::Share(_) => None,
+        };
+        let mut profile = self.build_from(&TextRows { alignment, alphabet }, marked)?;
+        let columns = profile.provenance.columns.as_deref().unwrap_or_default();
+        let annotation = |line: &Option<Vec<u8>>| {
+            let line = line.as_ref()?;
+            columns
+                .iter()
+                .map(|&column| line.get(column as usize - 1).map(|&mark| char::from(mark)))
+                .collect()
+        };
+        (profile.provenance.reference, profile.provenance.structure) =
+            (annotation(&alignment.reference), annotation(&alignment.structure));
+        profile.label = alignment.label.clone();
+        Ok(profile)
+    }
+
+    /// The unnamed, uncalibrated profile of any rows. `marked` overrides the choice of match columns.
+    pub fn build_from(&self, rows: &dyn Rows, marked: Option<&[bool]>) -> Result<Profile, BuildError> {
+        let weights = if self.is_weighted { position_weights(rows, marked) } else { vec![1.0; rows.count()] };
+        let is_match = match (marked, self.match_columns) {
+            (Some(marked), _) => marked.to_vec(),
+            (None, MatchColumns::Share(least)) => columns::full_enough(rows, &weights, least),
+            (None, MatchColumns::Marked) => return Err(BuildError::NotMarked),
+        };
+        let columns: Vec<u32> =
+            (1..).zip(&is_match).filter(|&(_, &is)| is).map(|(column, _)| column).collect();
+        match columns.len() {
+            0 => return Err(BuildError::NoMatchColumns),
+            length if length > Profile::MAX_LENGTH => return Err(BuildError::TooLong(length)),
+            _ => {}
+        }
+        let counts = columns::count(rows, &weights, &is_match, self.nine_transitions);
+        let mut profile = counts.estimate(rows.count() as f64, self.dilution);
+        profile.provenance.sequences = Some(rows.count() as u64);
+        profile.provenance.columns = Some(columns);
+        Ok(profile)
+    }
+}

@@ -1,0 +1,78 @@
+//! The byte filters against plain loops, at every instruction set.
+
+use rand::RngExt;
+
+use super::*;
+use crate::testing::{family, levels, relative, residues, seeded};
+use crate::{Alphabet, Flanks, Mode, Scorer, Subject, Workspace, statistics};
+
+fn plain_ungapped(profile: Ungapped, codes: &[u8]) -> u8 {
+    let (mut row, mut best) = (vec![0_i32; profile.columns + 1], 0);
+    for &code in codes {
+        for column in (0..profile.columns).rev() {
+            let score = profile.thirds[usize::from(code) * profile.columns + column];
+            row[column + 1] = (row[column] + i32::from(score)).clamp(0, 255);
+            best = best.max(row[column + 1]);
+        }
+    }
+    best as u8
+}
+
+#[test]
+fn banks_give_each_profile_its_own_best_ungapped_score() {
+    let random = &mut seeded(9);
+    let lengths = [1, 10, 22, 46, 130, 190, 383, 800, 1700];
+    let profiles = lengths.map(|columns| family(random, Alphabet::Protein, columns, 0.5));
+    let tables = profiles.each_ref().map(Ungapped::tabulate);
+    let mut targets: Vec<_> = profiles.iter().map(|profile| relative(random, profile, 0.75)).collect();
+    targets.extend([relative(random, &profiles[4], 0.0), residues(random, Alphabet::Protein, 300)]);
+    for level in levels() {
+        let singles = (0..lengths.len()).map(|profile| vec![profile]);
+        for group in Bank::group(level, &lengths).into_iter().chain(singles) {
+            let members: Vec<_> =
+                group.iter().map(|&at| (Ungapped { thirds: &tables[at], columns: lengths[at] }, 0)).collect();
+            let bank = Bank::new(level, &members);
+            for codes in &targets {
+                let mut peaks = Vec::new();
+                bank.scan(codes, 100, 0, &mut Vec::new(), &mut peaks);
+                for (member, &(profile, _)) in members.iter().enumerate() {
+                    let best =
+                        peaks.iter().filter(|peak| peak.member == member).map(|peak| peak.thirds).max();
+                    assert_eq!(best.unwrap_or(0), plain_ungapped(profile, codes));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_gapped_filter_is_viterbi_up_to_rounding_whatever_shares_its_lanes() {
+    let random = &mut seeded(10);
+    let profile = family(random, Alphabet::Protein, 60, 0.4);
+    let (scorer, work) = (Scorer::new(&profile, Mode::Local), &mut Workspace::default());
+    let mut target = |case| {
+        let flank = random.random_range(1..200);
+        [
+            relative(random, &profile, if case % 9 == 0 { 0.1 } else { 0.7 }),
+            residues(random, Alphabet::Protein, flank),
+        ]
+        .concat()
+    };
+    let targets: Vec<_> = (0..150).map(&mut target).collect();
+    let targets: Vec<_> = targets.iter().map(Vec::as_slice).collect();
+    for level in levels() {
+        let (filter, lanes) = (Gapped::new(level, &profile), &mut GappedWorkspace::default());
+        for (codes, bits) in targets.iter().zip(filter.scores(&targets, lanes)) {
+            assert_eq!(filter.scores(&[codes], lanes), [bits]);
+            let flanks = Flanks::multi_hit(codes.len());
+            let exact =
+                statistics::bits(scorer.viterbi(Subject { codes, band: None, flanks }, work), codes.len());
+            // The filter charges three nats for the flanks, where the true ones cost less than that.
+            let excess = exact - bits - Gapped::flank_bits(codes.len());
+            assert!(
+                if bits.is_finite() { (-1.0..5.0).contains(&excess) } else { exact > 15.0 },
+                "{exact} and {bits}"
+            );
+        }
+    }
+}

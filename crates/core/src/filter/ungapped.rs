@@ -1,0 +1,240 @@
+//! The best ungapped match of a target to each of many profiles, in saturating bytes.
+//!
+//! Profiles lie end to end across the lanes of a *tile*, each lane holding a few consecutive columns. A
+//! whole row of the tile stays in registers and its scores in the first cache, so a vector of cells costs
+//! one addition and one maximum. The byte -128 stands for a score of zero, where saturation restarts a match.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::bytes::LineAligned;
+use super::{flank_bits, move_bits};
+use crate::Profile;
+use crate::dp::MatchScores;
+
+/// The numbers of columns that a lane may hold; the last is what the registers allow.
+const DEPTHS: [usize; 5] = [2, 4, 6, 8, 12];
+/// Columns of -128 after each profile, enough to end any match.
+const SPACER: usize = 2;
+
+/// One profile's match scores in thirds of a bit.
+#[derive(Clone, Copy)]
+pub struct Ungapped<'a> {
+    /// A row of columns for each residue code.
+    pub thirds: &'a [i8],
+    /// The number of columns.
+    pub columns: usize,
+}
+
+impl Ungapped<'_> {
+    /// The table for [`thirds`](Self::thirds).
+    pub fn tabulate(profile: &Profile) -> Vec<i8> {
+        let scores = &MatchScores::new(profile);
+        let row =
+            |code| (0..profile.len()).map(move |column| super::to_byte(3.0 * scores.bits(column, code)));
+        let mut thirds = Vec::with_capacity(profile.alphabet.codes() * profile.len());
+        (0..profile.alphabet.codes() as u8).for_each(|code| thirds.extend(row(code)));
+        thirds
+    }
+
+    /// What entering a profile of this many columns adds to a match's bits.
+    pub fn entry_bits(columns: usize) -> f64 {
+        in_thirds((2.0 / (columns as f64 * (columns as f64 + 1.0))).log2())
+    }
+
+    /// What the flanks of a target of this length add to a match's bits.
+    pub fn flank_bits(length: usize) -> f64 {
+        flank_bits(length, in_thirds(move_bits(length)))
+    }
+}
+
+/// HMMER's thresholds were fitted with these terms rounded, so the same targets pass only if ours are.
+fn in_thirds(bits: f64) -> f64 {
+    (3.0 * bits).round() / 3.0
+}
+
+/// A match that reached its profile's threshold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Peak {
+    /// The profile, by its place in the bank.
+    pub member: usize,
+    /// The residues among which the match ends.
+    pub rows: Range<usize>,
+    /// The columns, from 0, among which it ends.
+    pub columns: Range<usize>,
+    /// Its score, where 255 means at least that.
+    pub thirds: u8,
+}
+
+/// Profiles that are scanned together: one tile of them, or several tiles linked by a long profile.
+pub struct Bank {
+    level: Level,
+    depth: usize,
+    /// For each tile and code, `depth` vectors.
+    scores: LineAligned<i8>,
+    /// For each lane, the byte at which its profile's matches are reported.
+    thresholds: Vec<i8>,
+    /// For each lane, its member and first column.
+    owners: Vec<(usize, usize)>,
+}
+
+impl Bank {
+    /// Groups profiles of the given lengths into banks, with little room left over. The fullest come first.
+    pub fn group(level: Level, lengths: &[usize]) -> Vec<Vec<usize>> {
+        let width = vector_width(level);
+        let lanes = |profile: usize| lanes_for(lengths[profile], DEPTHS[DEPTHS.len() - 1]);
+        let mut longest_first: Vec<_> = (0..lengths.len()).collect();
+        longest_first.sort_by_key(|&profile| std::cmp::Reverse(lengths[profile]));
+        // The banks with each number of lanes still free.
+        let (mut banks, mut with_room) = (Vec::<Vec<usize>>::new(), vec![Vec::new(); width]);
+        for profile in longest_first {
+            let needed = lanes(profile);
+            let tightest = (needed..width).find_map(|room| Some((with_room[room].pop()?, room)));
+            let (bank, room) = tightest.unwrap_or_else(|| {
+                banks.push(Vec::new());
+                (banks.len() - 1, needed.next_multiple_of(width))
+            });
+            banks[bank].push(profile);
+            with_room[room - needed].push(bank);
+        }
+        banks
+    }
+
+    /// Lays out profiles of one alphabet, each with the thirds of a bit at which its matches are reported.
+    pub fn new(level: Level, members: &[(Ungapped, i32)]) -> Self {
+        let width = vector_width(level);
+        let tiles_at =
+            |depth| members.iter().map(|(m, _)| lanes_for(m.columns, depth)).sum::<usize>().div_ceil(width);
+        // A row of a tile costs about two vectors more than it has.
+        let depth =
+            DEPTHS.into_iter().min_by_key(|&depth| tiles_at(depth) * (depth + 2)).unwrap_or(DEPTHS[0]);
+        let codes = members.first().map_or(0, |(member, _)| member.thirds.len() / member.columns);
+        let mut scores = LineAligned::default();
+        scores.refill(tiles_at(depth) * codes * depth * width, i8::MIN);
+        let (mut thresholds, mut owners) = (Vec::new(), Vec::new());
+        for (index, (member, threshold)) in members.iter().enumerate() {
+            let first_lane = owners.len();
+            for lane in 0..lanes_for(member.columns, depth) {
+                owners.push((index, lane * depth));
+                thresholds.push((threshold - 128).clamp(-128, 127) as i8);
+            }
+            for (code, row) in member.thirds.chunks(member.columns).enumerate() {
+                for (lane, columns) in (first_lane..).zip(row.chunks(depth)) {
+                    let vectors =
+                        &mut scores[(lane / width * codes + code) * depth * width..][..depth * width];
+                    columns
+                        .iter()
+                        .zip(vectors.chunks_exact_mut(width))
+                        .for_each(|(&s, vector)| vector[lane % width] = s);
+                }
+            }
+        }
+        thresholds.resize(owners.len().next_multiple_of(width), i8::MAX);
+        Self { level, depth, scores, thresholds, owners }
+    }
+
+    /// Appends the best match of each lane in each `stride` residues, if it reaches its threshold plus
+    /// `extra`. `carry` is working memory.
+    pub fn scan(&self, codes: &[u8], stride: usize, extra: i8, carry: &mut Vec<i8>, peaks: &mut Vec<Peak>) {
+        let scan = Scan { bank: self, codes, stride, extra, peaks };
+        dispatch!(self.level, simd => match self.depth {
+            2 => scan.run::<_, 2>(simd, carry),
+            4 => scan.run::<_, 4>(simd, carry),
+            6 => scan.run::<_, 6>(simd, carry),
+            8 => scan.run::<_, 8>(simd, carry),
+            _ => scan.run::<_, 12>(simd, carry),
+        });
+    }
+}
+
+fn lanes_for(columns: usize, depth: usize) -> usize {
+    (columns + SPACER).div_ceil(depth)
+}
+
+/// The number of bytes in one of the CPU's vectors.
+pub(super) fn vector_width(level: Level) -> usize {
+    fn width<S: Simd>(_: S) -> usize {
+        S::i8s::LEN
+    }
+    dispatch!(level, simd => width(simd))
+}
+
+struct Scan<'a> {
+    bank: &'a Bank,
+    codes: &'a [u8],
+    stride: usize,
+    extra: i8,
+    peaks: &'a mut Vec<Peak>,
+}
+
+impl Scan<'_> {
+    #[inline(always)]
+    fn run<S: Simd, const DEPTH: usize>(self, simd: S, carry: &mut Vec<i8>) {
+        let (bank, width) = (self.bank, S::i8s::LEN);
+        let tiles = bank.thresholds.len() / width;
+        if tiles > 1 {
+            carry.clear();
+            carry.resize(self.codes.len(), i8::MIN);
+        }
+        for tile in 0..tiles {
+            let scores = &bank.scores[tile * (bank.scores.len() / tiles)..];
+            let thresholds = S::i8s::from_slice(simd, &bank.thresholds[tile * width..][..width])
+                .saturating_add(self.extra);
+            let (mut row, mut start) = ([S::i8s::splat(simd, i8::MIN); DEPTH], 0);
+            for codes in self.codes.chunks(self.stride) {
+                let rows = start..start + codes.len();
+                let best = match tiles {
+                    1 => sweep::<S, DEPTH, false>(simd, scores, codes, &mut row, &mut []),
+                    _ => sweep::<S, DEPTH, true>(simd, scores, codes, &mut row, &mut carry[rows.clone()]),
+                };
+                let mut reached = best.simd_ge(thresholds).to_bitmask();
+                while reached != 0 {
+                    let lane = reached.trailing_zeros() as usize;
+                    reached &= reached - 1;
+                    if let Some(&(member, column)) = bank.owners.get(tile * width + lane) {
+                        let thirds = best[lane].abs_diff(i8::MIN);
+                        self.peaks.push(Peak {
+                            member,
+                            rows: rows.clone(),
+                            columns: column..column + DEPTH,
+                            thirds,
+                        });
+                    }
+                }
+                start = rows.end;
+            }
+        }
+    }
+}
+
+/// Runs residues over one tile. With `LINKED`, `carry` holds the last column of the tile before, and
+/// then this tile's.
+#[inline(always)]
+fn sweep<S: Simd, const DEPTH: usize, const LINKED: bool>(
+    simd: S,
+    scores: &[i8],
+    codes: &[u8],
+    row: &mut [S::i8s; DEPTH],
+    carry: &mut [i8],
+) -> S::i8s {
+    let width = S::i8s::LEN;
+    // Several maxima, so that none waits for the one before.
+    let (mut cells, mut best) = (*row, [S::i8s::splat(simd, i8::MIN); 4]);
+    let carry = if LINKED { &mut carry[..codes.len()] } else { carry };
+    for (at, &code) in codes.iter().enumerate() {
+        let scores = &scores[usize::from(code) * DEPTH * width..][..DEPTH * width];
+        let last = cells[DEPTH - 1];
+        let entering = if LINKED { std::mem::replace(&mut carry[at], last[width - 1]) } else { i8::MIN };
+        for column in (0..DEPTH).rev() {
+            let diagonal =
+                if column == 0 { last.shift_elements_right::<1>(entering) } else { cells[column - 1] };
+            cells[column] =
+                diagonal.saturating_add(S::i8s::from_slice(simd, &scores[column * width..][..width]));
+            let slot = column % if width == 64 { 4 } else { 2 };
+            best[slot] = best[slot].max(cells[column]);
+        }
+    }
+    *row = cells;
+    best[0].max(best[1]).max(best[2].max(best[3]))
+}

@@ -1,0 +1,31 @@
+//! The jobs of Malleus, each over all the threads of the current rayon pool and in input order.
+//!
+//! ```
+//! use malleus_engine::{AlignOptions, Sequences, align, load_profiles};
+//! use malleus_io::Input;
+//!
+//! let family = Input::from_bytes("family", b">a\nMKVLAAGIW\n>b\nMKV-ASGLW\n>c\nMRVLAAGIW\n".to_vec())?;
+//! let profile = load_profiles(family, &Default::default())?.remove(0);
+//! let sequences = Sequences::from_input(Input::from_bytes("new", b">d\nMKVAAGIW\n".to_vec())?);
+//! let mut rows = Vec::new();
+//! align(&profile, sequences, &AlignOptions::default(), |batch| batch, |batch| Ok(rows.extend(batch)))?;
+//! assert_eq!(rows[0].path.matches().count(), 8);
+//! # Ok::<(), malleus_engine::Error>(())
+//! ```
+
+mod align;
+mod error;
+mod monitor;
+mod pipeline;
+mod profiles;
+mod readings;
+mod score;
+mod sequences;
+
+pub use align::{AlignOptions, Tally, align};
+pub use error::{Error, Result};
+pub use monitor::{Monitor, Silent};
+pub use profiles::{Building, build_profile, build_profiles, load_profiles, match_columns_of};
+pub use readings::ReadingOptions;
+pub use score::{Score, ScoreOptions, score};
+pub use sequences::Sequences;

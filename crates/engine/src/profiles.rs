@@ -1,0 +1,131 @@
+//! Profiles from whatever the user has: a file of them, or alignments to build from.
+
+use std::path::Path;
+
+use malleus_core::estimate::{Recipe, calibrate};
+use malleus_core::{Alignment, Alphabet, LetterCounts, Profile};
+use malleus_io::{Input, Kind, read_alignments, read_profiles, text};
+use rayon::prelude::*;
+
+use crate::{Error, Result};
+
+/// How profiles are made from alignments.
+#[derive(Clone, Copy, Debug)]
+pub struct Building {
+    /// The method.
+    pub recipe: Recipe,
+    /// The alphabet, if it is not to be recognised.
+    pub alphabet: Option<Alphabet>,
+    /// Whether to fit the score statistics, which aligning does without.
+    pub calibrates: bool,
+}
+
+impl Default for Building {
+    fn default() -> Self {
+        Self { recipe: Recipe::default(), alphabet: None, calibrates: true }
+    }
+}
+
+/// The profiles of a file, or those that its alignments make. There is at least one.
+pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
+    if matches!(input.kind(), Kind::Alignment | Kind::Fasta) {
+        return build_profiles(input, building);
+    }
+    let mut profiles = read_profiles(input)?;
+    if building.calibrates {
+        profiles.par_iter_mut().filter(|profile| profile.calibration.is_none()).for_each(calibrate);
+    }
+    Ok(profiles)
+}
+
+/// A profile for each alignment of a file. One that has no name takes the file's.
+pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
+    let file = input.name().to_owned();
+    let alignments = read_alignments(input)?;
+    let building = Building { alphabet: building.alphabet.or_else(|| alphabet_of(&alignments)), ..*building };
+    let is_alone = alignments.len() == 1;
+    let built = alignments.into_par_iter().enumerate().with_max_len(1).map(|(index, mut alignment)| {
+        if alignment.label.name.is_empty() && !is_alone {
+            alignment.label.name = format!("{}-{}", name_of(&file), index + 1);
+        }
+        build_profile(&alignment, &file, &building)
+    });
+    // Collected first, so that the error reported is the earliest one on any number of threads.
+    built.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// The profile of one alignment that came from `file`.
+pub fn build_profile(alignment: &Alignment, file: &str, building: &Building) -> Result<Profile> {
+    let name = if alignment.label.name.is_empty() { name_of(file) } else { alignment.label.name.clone() };
+    let fail = |cause: &dyn std::fmt::Display| Error::unusable(file, format!("alignment {name}: {cause}"));
+    let alphabet =
+        building.alphabet.or_else(|| alphabet_of([alignment])).ok_or_else(|| fail(&"it has no residues"))?;
+    if alphabet.is_nucleotide() && alphabet_of([alignment]) == Some(Alphabet::Protein) {
+        let is_foreign = |&&letter: &&u8| letter.is_ascii_alphabetic() && !alphabet.accepts(letter);
+        if let Some(&letter) = alignment.rows.iter().find_map(|row| row.text.iter().find(is_foreign)) {
+            return Err(fail(&format!(
+                "it has the protein letter {}, but the file is read as {alphabet}",
+                char::from(letter)
+            )));
+        }
+    }
+    let mut profile = building.recipe.build(alignment, alphabet).map_err(|cause| fail(&cause))?;
+    profile.label.name = name;
+    if building.calibrates {
+        calibrate(&mut profile);
+    }
+    Ok(profile)
+}
+
+/// Which columns of an alignment are a profile's, if it is the one that the profile was built from, or one
+/// that was aligned to the profile.
+pub fn match_columns_of(alignment: &Alignment, profile: &Profile) -> Option<Vec<bool>> {
+    let is_source = profile.provenance.sequences == Some(alignment.rows.len() as u64);
+    let mapped = profile.provenance.columns.as_ref().filter(|_| is_source).and_then(|columns| {
+        let mut is_match = vec![false; alignment.width()];
+        for &column in columns {
+            *is_match.get_mut((column as usize).checked_sub(1)?)? = true;
+        }
+        Some(is_match)
+    });
+    let has_length =
+        |columns: &Vec<bool>| columns.iter().filter(|&&is_match| is_match).count() == profile.len();
+    let marked = alignment.marked.clone().filter(has_length);
+    marked.or(mapped.filter(has_length))
+}
+
+/// The alphabet that the first rows show.
+fn alphabet_of<'a>(alignments: impl IntoIterator<Item = &'a Alignment>) -> Option<Alphabet> {
+    let (mut counts, mut cells) = (LetterCounts::default(), 0);
+    for row in alignments.into_iter().flat_map(|alignment| &alignment.rows) {
+        counts.add(&row.text);
+        cells += row.text.len();
+        if cells > 20_000 && counts.alphabet().is_some() {
+            break;
+        }
+    }
+    counts.alphabet()
+}
+
+/// A file's name without its folder and extensions.
+fn name_of(file: &str) -> String {
+    let name = Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file);
+    let format = malleus_io::format_extension(Path::new(file));
+    let cut = format.and_then(|extension| name.to_ascii_lowercase().rfind(&format!(".{extension}")));
+    text::word(&name[..cut.unwrap_or(name.len())]).into_owned()
+}
+
+/// The alphabet that profiles share, as far as it matters for reading sequences.
+pub(crate) fn common_alphabet<'a>(
+    mut profiles: impl Iterator<Item = (&'a str, Alphabet)>,
+) -> Result<Alphabet> {
+    let (name, first) = profiles.next().ok_or_else(|| Error::Refused("there are no profiles".into()))?;
+    match profiles.find(|(_, alphabet)| alphabet.is_nucleotide() != first.is_nucleotide()) {
+        None => Ok(first),
+        Some((other, alphabet)) => Err(Error::Refused(format!(
+            "profile {} is {first} and profile {} is {alphabet}; run each kind on its own",
+            text::word(name),
+            text::word(other)
+        ))),
+    }
+}

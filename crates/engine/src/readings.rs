@@ -1,0 +1,71 @@
+//! The ways in which one sequence can meet a profile: as it is, on either strand, or in six frames.
+
+use bio::alphabets::{dna, rna};
+use malleus_core::{Alphabet, GeneticCode, Reading, Strand, reverse_complement_onto};
+
+/// How nucleotide sequences are read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadingOptions {
+    /// The only strand to try, if not both.
+    pub strand: Option<Strand>,
+    /// The code for translating, where the profile is protein.
+    pub genetic_code: GeneticCode,
+}
+
+/// The readings of one sequence, in memory that is reused for the next.
+#[derive(Default)]
+pub(crate) struct Readings {
+    pub kinds: Vec<Reading>,
+    /// The codes of each reading.
+    pub codes: Vec<Vec<u8>>,
+    strands: [Vec<u8>; 2],
+}
+
+impl Readings {
+    /// Reads `letters`, which are of `alphabet`, for a profile of the alphabet `profile`.
+    pub fn read(&mut self, letters: &[u8], alphabet: Alphabet, profile: Alphabet, options: &ReadingOptions) {
+        let strands = [Strand::Plus, Strand::Minus]
+            .into_iter()
+            .filter(|&s| options.strand.is_none_or(|only| only == s));
+        let on = |strand, frame| Reading { strand: Some(strand), frame };
+        self.kinds.clear();
+        match (alphabet.is_nucleotide(), profile.is_nucleotide()) {
+            (false, _) => self.kinds.push(Reading::default()),
+            (true, true) => self.kinds.extend(strands.map(|strand| on(strand, None))),
+            (true, false) => {
+                self.kinds.extend(strands.flat_map(|strand| (0..3).map(move |frame| on(strand, Some(frame)))))
+            }
+        }
+        let [plus, minus] = &mut self.strands;
+        plus.clear();
+        minus.clear();
+        alphabet.encode_onto(letters, plus);
+        if self.kinds.iter().any(|kind| kind.is_reversed()) {
+            reverse_complement_onto(plus, minus);
+        }
+        self.codes.resize_with(self.kinds.len(), Vec::new);
+        for (kind, codes) in self.kinds.iter().zip(&mut self.codes) {
+            let strand = &mut self.strands[usize::from(kind.is_reversed())];
+            match kind.frame {
+                None => std::mem::swap(codes, strand),
+                Some(frame) => {
+                    codes.clear();
+                    options
+                        .genetic_code
+                        .translate_onto(strand.get(usize::from(frame)..).unwrap_or_default(), codes);
+                }
+            }
+        }
+    }
+}
+
+/// The letters on the strand that was read, in their own case and with their own choice of `T` or `U`.
+pub(crate) fn letters_on_strand(letters: &[u8], alphabet: Alphabet, reading: Reading) -> Vec<u8> {
+    // A file may mix the two, and each of bio's complements knows only one.
+    let complement = |&letter: &u8| match letter.to_ascii_uppercase() {
+        b'U' => rna::complement(letter),
+        b'A' if alphabet == Alphabet::Rna => rna::complement(letter),
+        _ => dna::complement(letter),
+    };
+    if reading.is_reversed() { letters.iter().rev().map(complement).collect() } else { letters.to_vec() }
+}
