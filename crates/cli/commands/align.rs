@@ -60,10 +60,9 @@ pub struct Arguments {
     /// Show DNA that was translated as its codons
     #[arg(long)]
     codons: bool,
-    /// Leave a sequence unmapped below these bits [default: 15 for nucleotides, -5 for proteins; no
-    /// limit in global and glocal mode]
-    #[arg(long, value_name = "BITS", allow_hyphen_values = true, value_parser = number)]
-    unmapped_below: Option<f64>,
+    /// Align even off-target sequences, which are otherwise left unmapped
+    #[arg(long)]
+    force: bool,
     /// Drop sequences below these bits from the output, and count them
     #[arg(long, value_name = "BITS", allow_hyphen_values = true, value_parser = number)]
     min_bits: Option<f64>,
@@ -102,7 +101,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         is_full: arguments.full,
         reading,
         as_codons: arguments.codons,
-        unmapped_below: arguments.unmapped_below.map(|bits| bits as f32),
+        is_forced: arguments.force,
         wants_confidence: writer.shows_confidence(),
     };
 

@@ -1,9 +1,10 @@
 //! Aligning one sequence: choose its reading, band it, decode it, and widen the band until it holds.
 
 use std::f64::consts::LN_2;
+use std::sync::OnceLock;
 
-use crate::band::{Chains, SeedIndex};
-use crate::{Band, Detail, Mode, Path, Profile, Scorer, Workspace};
+use crate::band::{Chains, Effort, SeedIndex};
+use crate::{Band, Detail, Flanks, Mode, Path, Profile, Scorer, Subject, Workspace, statistics};
 
 /// How a path is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub struct Placement {
     pub reading: usize,
     /// Where its residues lie.
     pub path: Path,
-    /// The Forward log-odds score in the aligner's mode.
+    /// The Forward log-odds score in the aligner's mode; for an unmapped sequence, its local score.
     pub bits: f32,
 }
 
@@ -51,14 +52,24 @@ pub struct AlignerWorkspace {
 /// Aligns sequences to one profile. Threads share it.
 pub struct Aligner<'p> {
     scorer: Scorer<'p>,
-    seeds: Option<SeedIndex>,
+    /// Tells readings apart, and members from strangers, in every mode.
+    local: Scorer<'p>,
+    /// In `auto`, for a protein that is long enough to be whole and matches too weakly to show otherwise.
+    whole: Option<Scorer<'p>>,
+    /// The efforts at seeding, in turn; none if there is to be no band.
+    seeds: Vec<(Effort, OnceLock<SeedIndex>)>,
     decoding: Decoding,
 }
 
 /// A chain is trusted if it beats the best that chance would give by this many bits.
 const TRUSTED_BITS: f32 = 12.0;
+/// A chain with fewer bits per residue is sparse, and worth looking harder.
+const SPARSE_BITS: f32 = 0.05;
 /// Readings whose chains reach this share of the best one's bits are scored too.
 const RIVAL_SHARE: f32 = 0.5;
+/// Below these bits, a protein with this share of the profile's length is taken to be whole.
+const WEAK_BITS: f32 = 20.0;
+const WHOLE_SHARE: f32 = 0.75;
 /// The rows and columns by which a band first widens.
 const FIRST_GROWTH: isize = 32;
 
@@ -66,8 +77,6 @@ const FIRST_GROWTH: isize = 32;
 struct Rival {
     reading: usize,
     is_seeded: bool,
-    /// The most bits that it can score.
-    bound: f32,
 }
 
 impl<'p> Aligner<'p> {
@@ -79,7 +88,11 @@ impl<'p> Aligner<'p> {
     /// An aligner that works in a band, or over the whole matrix.
     pub fn new(profile: &'p Profile, mode: Mode, decoding: Decoding, is_banded: bool) -> Self {
         let scorer = Scorer::new(profile, mode);
-        Self { seeds: is_banded.then(|| SeedIndex::new(profile)), scorer, decoding }
+        let efforts = [Effort::Quick, Effort::Thorough].into_iter().filter(|_| is_banded);
+        let seeds = efforts.map(|effort| (effort, OnceLock::new())).collect();
+        let whole = (mode == Mode::Auto && !profile.alphabet.is_nucleotide())
+            .then(|| Scorer::new(profile, Mode::Glocal));
+        Self { local: Scorer::new(profile, Mode::Local), whole, seeds, scorer, decoding }
     }
 
     /// The profile and its mode.
@@ -89,63 +102,77 @@ impl<'p> Aligner<'p> {
 
     /// Aligns the best of a sequence's readings: its strands or frames, as codes. There is at least one.
     ///
-    /// A sequence that scores under `least_bits` is unmapped. For any other, the workspace is left with
-    /// its posteriors.
+    /// A sequence without a convincing seed is unmapped if its local score is under `least_bits`. For any
+    /// other, the workspace is left with its posteriors.
     pub fn align(
         &self,
         readings: &[Vec<u8>],
         least_bits: f32,
         work: &mut AlignerWorkspace,
     ) -> Result<Placement, TooLarge> {
-        let mut rivals = self.rivals(readings, work);
+        let rivals = self.rivals(readings, work);
+        let mut best = (&rivals[0], f32::INFINITY);
         if rivals.len() > 1 || (least_bits.is_finite() && !rivals[0].is_seeded) {
-            for rival in &mut rivals {
+            best.1 = f32::NEG_INFINITY;
+            for rival in &rivals {
                 let codes = &readings[rival.reading];
                 self.cover(rival, codes, work)?;
-                let subject = self.scorer.subject(codes, rival.is_seeded.then_some(&work.band));
-                rival.bound = self.bits(self.scorer.forward(subject, &mut work.dp), codes);
+                let subject = Subject {
+                    codes,
+                    band: rival.is_seeded.then_some(&work.band),
+                    flanks: Flanks::multi_hit(codes.len()),
+                };
+                let bits = statistics::bits(self.local.forward(subject, &mut work.dp), codes.len()) as f32;
+                best = if bits > best.1 { (rival, bits) } else { best };
             }
-            rivals.sort_by(|a, b| b.bound.total_cmp(&a.bound));
         }
-        // Settle the rival with the highest bound, until a settled one stays on top.
-        while rivals[0].bound >= least_bits {
-            let placement = self.place(&rivals[0], &readings[rivals[0].reading], work)?;
-            rivals[0].bound = placement.bits;
-            if rivals.get(1).is_none_or(|next| next.bound <= placement.bits) {
-                if placement.bits >= least_bits && placement.path.is_mapped() {
-                    return Ok(placement);
-                }
-                break;
+        if best.1 >= least_bits {
+            let placement = self.place(best.0, &readings[best.0.reading], work)?;
+            if placement.path.is_mapped() {
+                return Ok(placement);
             }
-            rivals.sort_by(|a, b| b.bound.total_cmp(&a.bound));
+            best.1 = placement.bits;
         }
-        let path = Path::unmapped(readings[0].len(), self.scorer.profile().len());
-        Ok(Placement { reading: 0, path, bits: rivals[0].bound })
+        Ok(Placement {
+            reading: 0,
+            path: Path::unmapped(readings[0].len(), self.scorer.profile().len()),
+            bits: best.1,
+        })
     }
 
     /// The readings that may be the best one.
     fn rivals(&self, readings: &[Vec<u8>], work: &mut AlignerWorkspace) -> Vec<Rival> {
-        let unseeded = |reading| Rival { reading, is_seeded: false, bound: f32::INFINITY };
-        let Some(index) = &self.seeds else { return (0..readings.len()).map(unseeded).collect() };
+        let profile = self.scorer.profile();
+        let trusted = (readings[0].len() as f32 * profile.len() as f32 + 1.0).log2() + TRUSTED_BITS;
         work.chains.resize_with(readings.len(), Chains::default);
-        let chained = work.chains.iter_mut().zip(readings).map(|(chains, codes)| chains.find(index, codes));
-        let best = chained.fold(0.0, f32::max);
-        let trusted =
-            (readings[0].len() as f32 * self.scorer.profile().len() as f32 + 1.0).log2() + TRUSTED_BITS;
-        let rivals = work
-            .chains
-            .iter()
-            .enumerate()
-            .filter(|(_, chains)| best < trusted || chains.best() >= best * RIVAL_SHARE);
-        rivals
-            .map(|(reading, chains)| Rival { is_seeded: chains.best() >= trusted, ..unseeded(reading) })
-            .collect()
+        for (effort, index) in &self.seeds {
+            let index = index.get_or_init(|| SeedIndex::new(profile, *effort));
+            let chained =
+                work.chains.iter_mut().zip(readings).map(|(chains, codes)| chains.find(index, codes));
+            let best = chained.fold(0.0, f32::max);
+            // A short chain in a long sequence may be all there is, or all that long words can find.
+            let is_enough = *effort == Effort::Thorough
+                || best >= SPARSE_BITS * readings[0].len().min(profile.len()) as f32;
+            if best >= trusted && is_enough {
+                let rivals =
+                    work.chains.iter().enumerate().filter(|(_, chains)| chains.best() >= best * RIVAL_SHARE);
+                return rivals
+                    .map(|(reading, chains)| Rival { reading, is_seeded: chains.best() >= trusted })
+                    .collect();
+            }
+        }
+        (0..readings.len()).map(|reading| Rival { reading, is_seeded: false }).collect()
     }
 
     /// Lays the first band for a reading.
     fn cover(&self, rival: &Rival, codes: &[u8], work: &mut AlignerWorkspace) -> Result<(), TooLarge> {
         if rival.is_seeded {
-            work.chains[rival.reading].cover(codes.len(), self.scorer.profile().len(), &mut work.band);
+            work.chains[rival.reading].cover(
+                self.scorer.mode(),
+                codes.len(),
+                self.scorer.profile().len(),
+                &mut work.band,
+            );
         }
         self.check_size(codes, rival.is_seeded.then_some(&work.band))
     }
@@ -173,12 +200,20 @@ impl<'p> Aligner<'p> {
             self.check_size(codes, Some(band))?;
             growth *= 3;
         };
-        let accurate = (self.decoding == Decoding::Posterior).then(|| self.scorer.accurate_path(dp));
+        let bits = self.bits(nats, codes);
+        let (mut scorer, mut band) = (&self.scorer, rival.is_seeded.then_some(&*band));
+        let is_long = codes.len() as f32 >= WHOLE_SHARE * scorer.profile().len() as f32;
+        if let Some(whole) = self.whole.as_ref().filter(|_| is_long && bits < WEAK_BITS) {
+            (scorer, band) = (whole, None);
+            self.check_size(codes, band)?;
+            scorer.decode(scorer.subject(codes, band), Detail::ALIGNMENT, dp);
+        }
+        let accurate = (self.decoding == Decoding::Posterior).then(|| scorer.accurate_path(dp));
         // Where the probability is spread too thin to list, as over a long repeat, only Viterbi finds a path.
-        let path = accurate.filter(Path::is_mapped).unwrap_or_else(|| {
-            self.scorer.best_path(self.scorer.subject(codes, rival.is_seeded.then_some(band)), dp).1
-        });
-        Ok(Placement { reading: rival.reading, path, bits: self.bits(nats, codes) })
+        let path = accurate
+            .filter(Path::is_mapped)
+            .unwrap_or_else(|| scorer.best_path(scorer.subject(codes, band), dp).1);
+        Ok(Placement { reading: rival.reading, path, bits })
     }
 
     fn bits(&self, nats: f64, codes: &[u8]) -> f32 {

@@ -11,10 +11,10 @@ use crate::{Error, ReadingOptions, Result, Sequences, pipeline};
 /// The text of one task: some milliseconds of work.
 const PORTION_BYTES: usize = 24 << 10;
 
-/// A random read reaches these bits less than once in ten thousand times.
-const LEAST_READ_BITS: f32 = 15.0;
-/// Proteins are mostly given as members of the family, and remote ones score about zero.
-const LEAST_PROTEIN_BITS: f32 = -5.0;
+/// A random read reaches this local score about once in ten thousand times.
+const LEAST_READ_BITS: f32 = 10.0;
+/// Proteins are mostly given as members of the family, and remote ones score little above random ones.
+const LEAST_PROTEIN_BITS: f32 = 0.0;
 
 /// How to align.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,8 +29,8 @@ pub struct AlignOptions {
     pub reading: ReadingOptions,
     /// Whether translated sequences come back as bases, with three columns for each of the profile's.
     pub as_codons: bool,
-    /// The bits below which a sequence is unmapped, in place of the default for its kind and mode.
-    pub unmapped_below: Option<f32>,
+    /// Whether to align even sequences that show no sign of belonging on the profile.
+    pub is_forced: bool,
     /// Whether to give each residue's confidence.
     pub wants_confidence: bool,
 }
@@ -135,12 +135,11 @@ impl Job<'_> {
     }
 
     fn least_bits(&self, alphabet: Alphabet) -> f32 {
-        self.options.unmapped_below.unwrap_or(match self.options.mode {
-            // These modes charge a true fragment for every column that it lacks, so bits say little.
-            Mode::Global | Mode::Glocal => f32::NEG_INFINITY,
-            _ if alphabet.is_nucleotide() => LEAST_READ_BITS,
-            _ => LEAST_PROTEIN_BITS,
-        })
+        match (self.options.is_forced, alphabet.is_nucleotide()) {
+            (true, _) => f32::NEG_INFINITY,
+            (false, true) => LEAST_READ_BITS,
+            (false, false) => LEAST_PROTEIN_BITS,
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod tests;
 use std::ops::Range;
 
 pub(crate) use chain::Chains;
-pub(crate) use seeds::SeedIndex;
+pub(crate) use seeds::{Effort, SeedIndex};
 
 use crate::Posteriors;
 use crate::lanes::WIDTH;

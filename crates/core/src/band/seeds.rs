@@ -9,8 +9,15 @@ use crate::dp::MatchScores;
 const MAX_COPIES: usize = 8;
 /// Extension stops this many bits below its best.
 const DROP: f32 = 10.0;
-/// The bits that a seed must reach.
-const LEAST_BITS: f32 = 14.0;
+
+/// How hard to look for seeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Long words, which suit all but the noisiest sequences.
+    Quick,
+    /// Words short enough to meet the consensus by chance every few residues.
+    Thorough,
+}
 
 /// An ungapped match.
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +52,14 @@ pub(crate) struct SeedIndex {
     /// Match scores in bits, a row of codes for each column.
     scores: Vec<f32>,
     codes: usize,
+    /// The bits that a seed must reach.
+    least_bits: f32,
 }
 
 impl SeedIndex {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(profile: &Profile, effort: Effort) -> Self {
         let (alphabet, columns) = (profile.alphabet, profile.len());
-        let words = Words::for_profile(alphabet.size(), columns);
+        let words = Words::for_profile(alphabet.size(), columns, effort);
         let mut entries: Vec<_> =
             words.of(&alphabet.encode(&profile.consensus())).map(|(end, word)| (word, end as u32)).collect();
         entries.sort_unstable_by_key(|&(word, end)| (words.bucket(word), word, end));
@@ -63,7 +72,9 @@ impl SeedIndex {
 
         let scores = &MatchScores::new(profile);
         let row = |column| (0..alphabet.codes() as u8).map(move |code| scores.bits(column, code));
+        let least_bits = if effort == Effort::Quick { 13.0 } else { 9.0 };
         Self {
+            least_bits,
             words,
             buckets,
             entries,
@@ -90,7 +101,7 @@ impl SeedIndex {
                 let seed =
                     self.extend(codes, row, column as usize, if slot.0 == diagonal { slot.1 } else { 0 });
                 *slot = (diagonal, seed.end_row() as usize);
-                if seed.bits >= LEAST_BITS {
+                if seed.bits >= self.least_bits {
                     seeds.push(seed);
                 }
             }
@@ -135,9 +146,10 @@ struct Words {
 }
 
 impl Words {
-    fn for_profile(letters: usize, columns: usize) -> Self {
-        let (bits_per_letter, rarity) = if letters == 4 { (2, 128.0) } else { (5, 6.0) };
-        let length = ((rarity * columns as f64).log(letters as f64).ceil() as usize).max(3);
+    fn for_profile(letters: usize, columns: usize, effort: Effort) -> Self {
+        let (bits_per_letter, rarity) = if letters == 4 { (2, 64.0) } else { (5, 6.0) };
+        let rarity = if effort == Effort::Quick { rarity } else { rarity / 16.0 };
+        let length = ((rarity * columns as f64).log(letters as f64).ceil() as usize).max(2);
         Self {
             letters,
             length,

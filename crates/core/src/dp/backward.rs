@@ -112,7 +112,7 @@ impl<R: Semiring> Sweep<'_, R> {
             if NINE {
                 closed = R::times_plus(via_insert, t.di.load(simd), closed);
             }
-            let [deleted, via_delete] = deletions.leftward::<R>(closed, &t.leaps_starting);
+            let [deleted, via_delete] = deletions.leftward::<R>(closed, &model.leaps[block].starting);
             let matched =
                 R::times_plus(leaving, exit[block].matched.load(simd), R::times(via_match, t.mm.load(simd)));
             let matched = R::times_plus(via_insert, t.mi.load(simd), matched);

@@ -4,6 +4,7 @@ use std::f32::consts::LOG2_E;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::model::Layout;
 use super::semiring::{Best, Semiring};
 use crate::Profile;
 use crate::lanes::{Lanes, Vector, WIDTH, exp, ln};
@@ -16,7 +17,7 @@ pub(crate) struct MatchScores {
 
 impl MatchScores {
     pub fn new(profile: &Profile) -> Self {
-        let nats = match_weights::<Best>(profile, profile.alphabet.background());
+        let nats = match_weights::<Best>(profile, profile.alphabet.background(), Layout::Blocked);
         Self { nats, blocks: profile.len().div_ceil(WIDTH) }
     }
 
@@ -30,22 +31,29 @@ impl MatchScores {
 /// The odds of the match states, as a row of blocks for each code.
 ///
 /// An ambiguity code takes the background-weighted mean of its members' log scores.
-pub(super) fn match_weights<R: Semiring>(profile: &Profile, background: &[f32]) -> Vec<Lanes> {
-    dispatch!(Level::new(), simd => tabulate::<_, R>(simd, profile, background))
+pub(super) fn match_weights<R: Semiring>(
+    profile: &Profile,
+    background: &[f32],
+    layout: Layout,
+) -> Vec<Lanes> {
+    dispatch!(Level::new(), simd => tabulate::<_, R>(simd, profile, background, layout))
 }
 
 #[inline(always)]
-fn tabulate<S: Simd, R: Semiring>(simd: S, profile: &Profile, background: &[f32]) -> Vec<Lanes> {
+fn tabulate<S: Simd, R: Semiring>(
+    simd: S,
+    profile: &Profile,
+    background: &[f32],
+    layout: Layout,
+) -> Vec<Lanes> {
     let (alphabet, blocks) = (profile.alphabet, profile.len().div_ceil(WIDTH));
     let mut table = vec![Lanes::splat(R::ZERO); alphabet.codes() * blocks];
     let mut scores = vec![Lanes::default(); alphabet.size()];
-    for (block, columns) in profile.matches.chunks(WIDTH * alphabet.size()).enumerate() {
-        scores.fill(Lanes::default());
-        for (lane, column) in columns.chunks_exact(alphabet.size()).enumerate() {
-            scores.iter_mut().zip(column).for_each(|(lanes, &emission)| lanes.0[lane] = emission);
-        }
+    for block in 0..blocks {
         for (code, score) in scores.iter_mut().enumerate() {
-            let odds = score.load(simd) / background[code];
+            let emissions = layout
+                .deal(profile.len(), block, 0.0, |column| profile.matches[column * alphabet.size() + code]);
+            let odds = emissions.load(simd) / background[code];
             table[code * blocks + block] = R::from_odds(odds).into();
             *score = odds.simd_gt(f32::MIN_POSITIVE).select(ln(odds), Vector::splat(simd, -1e6)).into();
         }

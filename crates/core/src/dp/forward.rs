@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::deletions::Scan;
 use super::front::{Front, Handed, RESCALE_EVERY};
 use super::lattice::Lattice;
+use super::model::{Layout, Moves};
 use super::semiring::Semiring;
 use crate::lanes::{Lanes, Vector};
 
@@ -49,7 +50,8 @@ pub(super) fn score<R: Semiring>(level: Level, lattice: &Lattice<R>, front: &mut
     advance(level, lattice, 0..lattice.rows(), front, None) + R::nats(front.after)
 }
 
-/// Carries `front` over `rows`, and returns the nats that rescaling took out of it.
+/// Carries `front` over `rows`, and returns the nats that rescaling took out of it. Only blocked rows
+/// can be kept.
 pub(super) fn advance<R: Semiring>(
     level: Level,
     lattice: &Lattice<R>,
@@ -57,14 +59,24 @@ pub(super) fn advance<R: Semiring>(
     front: &mut Front,
     kept: Option<&mut Kept>,
 ) -> f64 {
-    match lattice.model.nine {
-        true => dispatch!(level, simd => sweep::<_, R, true>(simd, lattice, rows, front, kept)),
-        false => dispatch!(level, simd => sweep::<_, R, false>(simd, lattice, rows, front, kept)),
+    match (lattice.model.nine, lattice.model.layout) {
+        (true, Layout::Blocked) => {
+            dispatch!(level, simd => sweep::<_, R, true, false>(simd, lattice, rows, front, kept))
+        }
+        (true, Layout::Striped) => {
+            dispatch!(level, simd => sweep::<_, R, true, true>(simd, lattice, rows, front, None))
+        }
+        (false, Layout::Blocked) => {
+            dispatch!(level, simd => sweep::<_, R, false, false>(simd, lattice, rows, front, kept))
+        }
+        (false, Layout::Striped) => {
+            dispatch!(level, simd => sweep::<_, R, false, true>(simd, lattice, rows, front, None))
+        }
     }
 }
 
 #[inline(always)]
-fn sweep<S: Simd, R: Semiring, const NINE: bool>(
+fn sweep<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
     simd: S,
     lattice: &Lattice<R>,
     rows: Range<usize>,
@@ -81,15 +93,12 @@ fn sweep<S: Simd, R: Semiring, const NINE: bool>(
             taken_out += R::nats(peak);
         }
         let (blocks, before, after) = (lattice.blocks(row), front.before, front.after);
-        let exit = match &mut kept {
-            None => fill_row::<S, R, NINE, false>(simd, lattice, row, front, &mut []),
-            Some(kept) => {
-                let exit = fill_row::<S, R, NINE, true>(simd, lattice, row, front, &mut kept.cells[offset..]);
-                kept.margins.push(Margin { rescale, before, after, exit, offset });
-                offset += blocks.len();
-                exit
-            }
-        };
+        let cells = kept.as_mut().map(|kept| &mut kept.cells[offset..][..blocks.len()]);
+        let exit = fill_row::<S, R, NINE, STRIPED>(simd, lattice, row, front, cells);
+        if let Some(kept) = &mut kept {
+            kept.margins.push(Margin { rescale, before, after, exit, offset });
+            offset += blocks.len();
+        }
         front.narrow(blocks);
         let (before_loop, after_loop) = lattice.loops(row);
         front.before = R::multiply(before, before_loop);
@@ -104,12 +113,12 @@ fn sweep<S: Simd, R: Semiring, const NINE: bool>(
 
 /// Computes one row over the front, and returns the weight of leaving the profile there.
 #[inline(always)]
-fn fill_row<S: Simd, R: Semiring, const NINE: bool, const KEEP: bool>(
+fn fill_row<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
     simd: S,
     lattice: &Lattice<R>,
     row: usize,
     front: &mut Front,
-    cells: &mut [Cells],
+    mut cells: Option<&mut [Cells]>,
 ) -> f32 {
     let (model, blocks) = (lattice.model, lattice.blocks(row));
     let zero = Vector::splat(simd, R::ZERO);
@@ -121,33 +130,65 @@ fn fill_row<S: Simd, R: Semiring, const NINE: bool, const KEEP: bool>(
     let moves = &model.moves[blocks.clone()];
     let emissions = &model.emissions(lattice.codes[row])[blocks.clone()];
     let entry = &model.entry(row == 0)[blocks.clone()];
-    let exit = &model.exit(row + 1 == lattice.rows())[blocks];
-    let cells = if KEEP { &mut cells[..handed.len()] } else { cells };
-    for at in 0..handed.len() {
-        let (t, above) = (&moves[at], handed[at].matched.load(simd));
-        let arriving = R::times_plus(entering, entry[at].matched.load(simd), left.slide::<15>(above));
-        let matched = R::times(arriving, emissions[at].load(simd)).max(R::FLOOR);
-        let mut inserted = handed[at].inserted.load(simd);
-        let mut opened = R::times(matched, t.md.load(simd));
-        leaving = R::times_plus(matched, exit[at].matched.load(simd), leaving);
-        if NINE {
-            inserted = R::times_plus(entering, entry[at].inserted.load(simd), inserted);
-            opened = R::times_plus(inserted, t.id.load(simd), opened);
-            leaving = R::times_plus(inserted, exit[at].inserted.load(simd), leaving);
+    let exit = &model.exit(row + 1 == lattice.rows())[blocks.clone()];
+    let (stripes, leaps) =
+        if STRIPED { (handed.len(), &model.leaps[..1]) } else { (1, &model.leaps[blocks]) };
+    for (block, leaps) in leaps.iter().enumerate() {
+        let vectors = block * stripes..(block + 1) * stripes;
+        let last = handed[vectors.end - 1].matched.load(simd);
+        let mut diagonal = std::mem::replace(&mut left, last).slide::<15>(last);
+        // First, the deletions that open and close within a lane.
+        let mut deleted = zero;
+        for at in vectors.clone() {
+            let t = &moves[at];
+            let arriving = R::times_plus(entering, entry[at].matched.load(simd), diagonal);
+            let matched = R::times(arriving, emissions[at].load(simd)).max(R::FLOOR);
+            let mut inserted = handed[at].inserted.load(simd);
+            let mut opened = R::times(matched, t.md.load(simd));
+            leaving = R::times_plus(matched, exit[at].matched.load(simd), leaving);
+            if NINE {
+                inserted = R::times_plus(entering, entry[at].inserted.load(simd), inserted);
+                opened = R::times_plus(inserted, t.id.load(simd), opened);
+                leaving = R::times_plus(inserted, exit[at].inserted.load(simd), leaving);
+            }
+            let to_match = R::times_plus(matched, t.mm.load(simd), R::times(inserted, t.im.load(simd)));
+            let to_insert = R::times_plus(matched, t.mi.load(simd), R::times(inserted, t.ii.load(simd)));
+            diagonal = handed[at].matched.load(simd);
+            handed[at] = Handed { matched: to_match.into(), inserted: to_insert.into() };
+            if STRIPED {
+                close_deletions::<S, R, NINE>(&mut handed[at], deleted, t);
+                opened = R::times_plus(deleted, t.dd.load(simd), opened);
+            } else if let Some(cells) = &mut cells {
+                (cells[at].matched, cells[at].inserted) = (matched.into(), inserted.into());
+            }
+            deleted = opened;
         }
-        let deleted = deletions.rightward::<R>(opened, &t.leaps_ending);
-
-        let to_match = R::times_plus(inserted, t.im.load(simd), R::times(matched, t.mm.load(simd)));
-        let to_match = R::times_plus(deleted, t.dm.load(simd), to_match);
-        let mut to_insert = R::times_plus(inserted, t.ii.load(simd), R::times(matched, t.mi.load(simd)));
-        if NINE {
-            to_insert = R::times_plus(deleted, t.di.load(simd), to_insert);
+        // Then those that come in from the lanes to the left.
+        let crossing = deletions.rightward::<R>(deleted, &leaps.ending);
+        for at in vectors {
+            let deleted = if STRIPED {
+                R::times_plus(crossing, moves[at].along_lane.load(simd), Vector::splat(simd, R::FLOOR))
+            } else {
+                crossing
+            };
+            close_deletions::<S, R, NINE>(&mut handed[at], deleted, &moves[at]);
+            if let Some(cells) = &mut cells {
+                cells[at].deleted = deleted.into();
+            }
         }
-        handed[at] = Handed { matched: to_match.into(), inserted: to_insert.into() };
-        if KEEP {
-            cells[at] = Cells { matched: matched.into(), inserted: inserted.into(), deleted: deleted.into() };
-        }
-        left = above;
     }
     R::total(leaving)
+}
+
+#[inline(always)]
+fn close_deletions<S: Simd, R: Semiring, const NINE: bool>(
+    handed: &mut Handed,
+    deleted: Vector<S>,
+    t: &Moves,
+) {
+    let simd = deleted.simd;
+    handed.matched = R::times_plus(deleted, t.dm.load(simd), handed.matched.load(simd)).into();
+    if NINE {
+        handed.inserted = R::times_plus(deleted, t.di.load(simd), handed.inserted.load(simd)).into();
+    }
 }

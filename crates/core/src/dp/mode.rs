@@ -42,10 +42,14 @@ pub(super) struct Doors {
 const NEAR_LOOP: f32 = 0.9;
 /// Residues of a flank beyond this many are nearly free, so that a long flank distorts nothing.
 const NEAR_REACH: usize = 30;
+/// The weight of having a flank at all, since sequences often come trimmed to their domain.
+const FLANKED: f32 = 0.1;
 /// In `auto`, the weight of a sequence that starts or stops inside the profile.
 const FRAGMENT: f32 = 0.01;
-/// In `auto`, the weight of a flank that meets the inside of the profile.
-const BROKEN: f32 = 1e-4;
+/// In `auto`, the weight of a flank that meets the inside of the profile. Reads have adapters and
+/// chimeras, but a protein's poorly matching end is mostly still its domain's.
+const BROKEN_READ: f32 = 1e-4;
+const BROKEN_PROTEIN: f32 = 1e-8;
 
 impl Mode {
     pub(super) fn doors(self, profile: &Profile) -> Doors {
@@ -53,20 +57,25 @@ impl Mode {
         let door = |end_match, end_delete, anywhere| Door { end_match, end_delete, anywhere };
         let enter = |whole: f32, anywhere| door(whole * (1.0 - first.md), whole * first.md, anywhere);
         let leave = |whole, anywhere| door(whole, whole, anywhere);
-        let (columns, flanked) = (profile.len() as f32, 1.0 - NEAR_LOOP);
+        let columns = profile.len() as f32;
         let (entry, exit) = match self {
             Self::Global => (
                 [door(first.mm, first.md, 0.0), door(first.im, first.id, 0.0)],
                 [door(last.mm, last.dm, 0.0), door(last.mi * last.im, last.di * last.im, 0.0)],
             ),
-            Self::Glocal => ([enter(flanked, 0.0); 2], [leave(flanked, 0.0); 2]),
+            Self::Glocal => ([enter(1.0, 0.0), enter(FLANKED, 0.0)], [leave(1.0, 0.0), leave(FLANKED, 0.0)]),
             Self::Read => {
-                ([enter(0.0, 1.0), enter(flanked / columns, 0.0)], [leave(0.0, 1.0), leave(flanked, 0.0)])
+                ([enter(0.0, 1.0), enter(FLANKED / columns, 0.0)], [leave(0.0, 1.0), leave(FLANKED, 0.0)])
             }
-            Self::Auto => (
-                [enter(1.0, FRAGMENT * columns.sqrt()), enter(1.0, BROKEN * columns.sqrt())],
-                [leave(1.0, FRAGMENT / columns.sqrt()), leave(1.0, BROKEN / columns.sqrt())],
-            ),
+            Self::Auto => {
+                let broken = if profile.alphabet.is_nucleotide() { BROKEN_READ } else { BROKEN_PROTEIN };
+                // Each column is as good a place to leave as to enter, and all pairs share one weight.
+                let (all, each) = (columns.sqrt(), columns.sqrt().recip());
+                (
+                    [enter(1.0, FRAGMENT * all), enter(FLANKED, broken * all)],
+                    [leave(1.0, FRAGMENT * each), leave(FLANKED, broken * each)],
+                )
+            }
             Self::Local => {
                 let anywhere = profile.occupancy().iter().sum::<f32>() / profile.local_stretches();
                 ([enter(0.0, anywhere); 2], [leave(0.0, 1.0); 2])

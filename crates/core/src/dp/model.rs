@@ -1,4 +1,4 @@
-//! A profile laid out for the kernels: blocks of sixteen columns, in one semiring's weights.
+//! A profile laid out for the kernels: vectors of sixteen columns, in one semiring's weights.
 //!
 //! A path's leading and trailing deletions are folded into the entry and exit weights, so that a band
 //! need not reach the profile's ends. Columns count from 0 here.
@@ -14,8 +14,30 @@ use crate::{Profile, Transitions};
 /// The number of doublings that carry a run of deletions across a block and into the next.
 pub(super) const LEAPS: usize = 5;
 
-/// The transitions out of one block of columns.
-#[derive(Clone, Copy, Default)]
+/// How columns are dealt to the lanes of vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// A block is one vector of consecutive columns, so a band can leave most blocks out.
+    Blocked,
+    /// The whole profile is one block, and each lane has a sixteenth of it down many vectors. Deletions
+    /// then cross lanes once in a row, not once in a vector, which makes full rows three times as fast.
+    Striped,
+}
+
+impl Layout {
+    /// Deals a value for each column to the lanes of vectors, and fills up with `padding`.
+    #[inline(always)]
+    pub fn deal(self, columns: usize, vector: usize, padding: f32, value: impl Fn(usize) -> f32) -> Lanes {
+        let (first, step) =
+            if self == Self::Blocked { (vector * WIDTH, 1) } else { (vector, columns.div_ceil(WIDTH)) };
+        Lanes::from_fn(
+            |lane| if first + lane * step < columns { value(first + lane * step) } else { padding },
+        )
+    }
+}
+
+/// The transitions out of one vector of columns.
+#[derive(Clone, Copy)]
 pub(super) struct Moves {
     pub mm: Lanes,
     pub mi: Lanes,
@@ -23,12 +45,20 @@ pub(super) struct Moves {
     pub im: Lanes,
     pub ii: Lanes,
     pub dm: Lanes,
-    /// Delete-to-delete over the 1, 2, 4, 8 and 16 columns that end with this one.
-    pub leaps_ending: [Lanes; LEAPS],
-    /// The same over the columns that start with this one.
-    pub leaps_starting: [Lanes; LEAPS],
+    pub dd: Lanes,
+    /// Delete-to-delete from each lane's first column up to this one.
+    pub along_lane: Lanes,
     pub id: Lanes,
     pub di: Lanes,
+}
+
+/// Delete-to-delete over 1, 2, 4, 8 and 16 lanes of a block.
+#[derive(Clone, Copy)]
+pub(super) struct Leaps {
+    /// Over the lanes that end with this one.
+    pub ending: [Lanes; LEAPS],
+    /// Over the lanes that start with this one.
+    pub starting: [Lanes; LEAPS],
 }
 
 /// The weights of entering, or leaving, at each state of a block.
@@ -42,7 +72,9 @@ pub(super) struct Gate {
 pub(super) struct Model<R> {
     pub columns: usize,
     pub nine: bool,
+    pub layout: Layout,
     pub moves: Vec<Moves>,
+    pub leaps: Vec<Leaps>,
     /// Match odds: a row of blocks for each residue code.
     emissions: Vec<Lanes>,
     /// Entry at the sequence's first residue, then at the others where that differs.
@@ -53,20 +85,31 @@ pub(super) struct Model<R> {
 }
 
 impl<R: Semiring> Model<R> {
-    pub fn new(profile: &Profile, mode: Mode, background: &[f32]) -> Self {
+    pub fn new(profile: &Profile, mode: Mode, background: &[f32], layout: Layout) -> Self {
         let weighed = |t: &Transitions| t.map(R::weight);
         // The last node's transitions belong to the exits.
         let mut inner: Vec<_> = profile.transitions[1..profile.len()].iter().map(weighed).collect();
         inner.push(weighed(&Transitions::default()));
-        let (doors, occupancy) = (mode.doors(profile), profile.occupancy());
+        let (doors, occupancy, moves) =
+            (mode.doors(profile), profile.occupancy(), moves::<R>(&inner, layout));
         let distinct = |pair: [Door; 2]| pair.into_iter().take(if pair[0] == pair[1] { 1 } else { 2 });
+        let dealt = |weights: Vec<[f32; 2]>| {
+            let lanes = |vector, state: usize| {
+                layout.deal(weights.len(), vector, R::ZERO, |column| weights[column][state])
+            };
+            (0..moves.len())
+                .map(|vector| Gate { matched: lanes(vector, 0), inserted: lanes(vector, 1) })
+                .collect()
+        };
         Self {
             columns: profile.len(),
             nine: profile.has_nine_transitions(),
-            moves: moves::<R>(&inner),
-            emissions: match_weights::<R>(profile, background),
-            entry: distinct(doors.entry).map(|door| entries::<R>(&inner, door, &occupancy)).collect(),
-            exit: distinct(doors.exit).map(|door| exits::<R>(&inner, door)).collect(),
+            layout,
+            leaps: leaps::<R>(&moves[if layout == Layout::Striped { moves.len() - 1 } else { 0 }..]),
+            emissions: match_weights::<R>(profile, background, layout),
+            entry: distinct(doors.entry).map(|door| dealt(entries::<R>(&inner, door, &occupancy))).collect(),
+            exit: distinct(doors.exit).map(|door| dealt(exits::<R>(&inner, door))).collect(),
+            moves,
             semiring: PhantomData,
         }
     }
@@ -92,70 +135,72 @@ impl<R: Semiring> Model<R> {
     }
 }
 
-fn moves<R: Semiring>(inner: &[Transitions]) -> Vec<Moves> {
-    let lanes = |block: &[Transitions], pick: fn(&Transitions) -> f32| {
-        Lanes::from_fn(|lane| block.get(lane).map_or(R::ZERO, pick))
+fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> Vec<Moves> {
+    let next = |along_lane: &mut Lanes, vector| {
+        macro_rules! dealt {
+            ($($field:ident)*) => {
+                Moves { $($field: layout.deal(inner.len(), vector, R::ZERO, |column| inner[column].$field),)* along_lane: *along_lane }
+            };
+        }
+        let moves = dealt!(mm mi md im ii id dm di dd);
+        if layout == Layout::Striped {
+            *along_lane = moves.through_lane::<R>();
+        }
+        Some(moves)
     };
-    let plain = |block| Moves {
-        mm: lanes(block, |t| t.mm),
-        mi: lanes(block, |t| t.mi),
-        md: lanes(block, |t| t.md),
-        im: lanes(block, |t| t.im),
-        ii: lanes(block, |t| t.ii),
-        id: lanes(block, |t| t.id),
-        dm: lanes(block, |t| t.dm),
-        di: lanes(block, |t| t.di),
-        ..Moves::default()
-    };
-    let mut moves: Vec<_> = inner.chunks(WIDTH).map(plain).collect();
+    (0..inner.len().div_ceil(WIDTH)).scan(Lanes::splat(R::ONE), next).collect()
+}
 
-    // `leap[WIDTH + column]` spans the columns from `column` on; a block of zeros pads each side.
-    let mut leap = vec![R::ZERO; (moves.len() + 2) * WIDTH];
-    leap[WIDTH..].iter_mut().zip(inner).for_each(|(leap, t)| *leap = t.dd);
+impl Moves {
+    /// Delete-to-delete from each lane's first column past this one.
+    fn through_lane<R: Semiring>(&self) -> Lanes {
+        Lanes::from_fn(|lane| R::chain(self.along_lane.0[lane], self.dd.0[lane]))
+    }
+}
+
+/// The leaps of the blocks whose last vectors are given.
+fn leaps<R: Semiring>(blocks: &[Moves]) -> Vec<Leaps> {
+    let zeros = Lanes::splat(R::ZERO);
+    let mut leaps = vec![Leaps { ending: [zeros; LEAPS], starting: [zeros; LEAPS] }; blocks.len()];
+    // `leap[WIDTH + lane]` spans the lanes from `lane` on; a block of zeros pads each side.
+    let padded = [zeros].into_iter().chain(blocks.iter().map(Moves::through_lane::<R>)).chain([zeros]);
+    let mut leap: Vec<f32> = padded.flat_map(|lanes| lanes.0).collect();
     for doubling in 0..LEAPS {
         let span = 1 << doubling;
-        for (block, moves) in moves.iter_mut().enumerate() {
-            let start = (block + 1) * WIDTH;
-            moves.leaps_starting[doubling].0.copy_from_slice(&leap[start..][..WIDTH]);
-            moves.leaps_ending[doubling].0.copy_from_slice(&leap[start + 1 - span..][..WIDTH]);
+        for (start, leaps) in (WIDTH..).step_by(WIDTH).zip(&mut leaps) {
+            leaps.starting[doubling].0.copy_from_slice(&leap[start..][..WIDTH]);
+            leaps.ending[doubling].0.copy_from_slice(&leap[start + 1 - span..][..WIDTH]);
         }
-        (0..leap.len() - span).for_each(|at| leap[at] = R::chain(leap[at], leap[at + span]));
+        leap = leap
+            .iter()
+            .zip(&leap[span..])
+            .map(|(&near, &far)| R::chain(near, far))
+            .chain(vec![R::ZERO; span])
+            .collect();
     }
-    moves
+    leaps
 }
 
-fn closed_gates<R: Semiring>(columns: usize) -> Vec<Gate> {
-    let closed = Lanes::splat(R::ZERO);
-    vec![Gate { matched: closed, inserted: closed }; columns.div_ceil(WIDTH)]
-}
-
-fn entries<R: Semiring>(inner: &[Transitions], door: Door, occupancy: &[f32]) -> Vec<Gate> {
-    let mut gates = closed_gates::<R>(inner.len());
+/// For each column, the weights of entering at its match and insert states.
+fn entries<R: Semiring>(inner: &[Transitions], door: Door, occupancy: &[f32]) -> Vec<[f32; 2]> {
     let share = door.anywhere / occupancy.iter().sum::<f32>();
     let (mut matched, mut deleted) = (R::weight(door.end_match), R::weight(door.end_delete));
-    for (column, t) in inner.iter().enumerate() {
-        let (gate, lane) = (&mut gates[column / WIDTH], column % WIDTH);
-        gate.matched.0[lane] = R::add(matched, R::weight(share * occupancy[column]));
-        gate.inserted.0[lane] = R::chain(deleted, t.di);
+    let next = |(t, occupied): (&Transitions, &f32)| {
+        let weights = [R::add(matched, R::weight(share * occupied)), R::chain(deleted, t.di)];
         (matched, deleted) = (R::chain(deleted, t.dm), R::chain(deleted, t.dd));
-    }
-    gates
+        weights
+    };
+    inner.iter().zip(occupancy).map(next).collect()
 }
 
-fn exits<R: Semiring>(inner: &[Transitions], door: Door) -> Vec<Gate> {
-    let mut gates = closed_gates::<R>(inner.len());
-    let anywhere = R::weight(door.anywhere);
-    let mut deleted = R::ZERO;
-    for (column, t) in inner.iter().enumerate().rev() {
-        let (gate, lane) = (&mut gates[column / WIDTH], column % WIDTH);
-        let onward = if column + 1 == inner.len() {
-            [R::weight(door.end_match), R::ZERO, R::weight(door.end_delete)]
-        } else {
-            [t.md, t.id, t.dd].map(|step| R::chain(step, deleted))
-        };
-        gate.matched.0[lane] = R::add(anywhere, onward[0]);
-        gate.inserted.0[lane] = onward[1];
-        deleted = R::add(anywhere, onward[2]);
+/// For each column, the weights of leaving from its match and insert states.
+fn exits<R: Semiring>(inner: &[Transitions], door: Door) -> Vec<[f32; 2]> {
+    let or_here = |onward| R::add(R::weight(door.anywhere), onward);
+    let mut deleted = or_here(R::weight(door.end_delete));
+    let mut weights = vec![[or_here(R::weight(door.end_match)), R::ZERO]; inner.len()];
+    for (weights, t) in weights.iter_mut().zip(inner).rev().skip(1) {
+        *weights = [or_here(R::chain(t.md, deleted)), R::chain(t.id, deleted)];
+        deleted = or_here(R::chain(t.dd, deleted));
     }
-    gates
+    weights
 }

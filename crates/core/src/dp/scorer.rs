@@ -10,7 +10,7 @@ use super::front::Front;
 use super::lattice::{Lattice, Subject};
 use super::matrix::Matrix;
 use super::mode::Mode;
-use super::model::Model;
+use super::model::{Layout, Model};
 use super::posteriors::{Detail, Posteriors};
 use super::semiring::{Best, LogOdds, Odds, Semiring};
 use super::{backward, forward, traceback};
@@ -53,10 +53,13 @@ pub struct Scorer<'p> {
     profile: &'p Profile,
     mode: Mode,
     background: Vec<f32>,
-    odds: OnceLock<Model<Odds>>,
-    log_odds: OnceLock<Model<LogOdds>>,
-    best: OnceLock<Model<Best>>,
+    odds: Models<Odds>,
+    log_odds: Models<LogOdds>,
+    best: Models<Best>,
 }
+
+/// A model in each layout.
+type Models<R> = [OnceLock<Model<R>>; 2];
 
 impl<'p> Scorer<'p> {
     /// Scores against the alphabet's background.
@@ -90,12 +93,12 @@ impl<'p> Scorer<'p> {
     /// It is exact with multi-hit flanks. Otherwise it may be too high where two placements lie more than
     /// 90 bits apart in one row; [`decode`](Self::decode) is always exact.
     pub fn forward(&self, subject: Subject, work: &mut Workspace) -> f64 {
-        forward::score(work.matrix.level, &self.lattice(&self.odds, subject), &mut work.matrix.front)
+        self.score(&self.odds, subject, work)
     }
 
     /// The Viterbi score, in one row of memory.
     pub fn viterbi(&self, subject: Subject, work: &mut Workspace) -> f64 {
-        forward::score(work.matrix.level, &self.lattice(&self.best, subject), &mut work.matrix.front)
+        self.score(&self.best, subject, work)
     }
 
     /// The Viterbi score and its path.
@@ -137,12 +140,18 @@ impl<'p> Scorer<'p> {
         }
     }
 
-    fn lattice<'a, R: Semiring>(
-        &self,
-        model: &'a OnceLock<Model<R>>,
-        subject: Subject<'a>,
-    ) -> Lattice<'a, R> {
-        Lattice::new(model.get_or_init(|| Model::new(self.profile, self.mode, &self.background)), subject)
+    fn score<R: Semiring>(&self, models: &Models<R>, subject: Subject, work: &mut Workspace) -> f64 {
+        let model =
+            self.model(models, if subject.band.is_none() { Layout::Striped } else { Layout::Blocked });
+        forward::score(work.matrix.level, &Lattice::new(model, subject), &mut work.matrix.front)
+    }
+
+    fn lattice<'a, R: Semiring>(&self, models: &'a Models<R>, subject: Subject<'a>) -> Lattice<'a, R> {
+        Lattice::new(self.model(models, Layout::Blocked), subject)
+    }
+
+    fn model<'a, R: Semiring>(&self, models: &'a Models<R>, layout: Layout) -> &'a Model<R> {
+        models[layout as usize].get_or_init(|| Model::new(self.profile, self.mode, &self.background, layout))
     }
 }
 

@@ -126,13 +126,7 @@ pub(super) fn origins<R: Semiring>(
         }
         State::Delete if to.column > 0 => {
             let (t, lane) = moves(to.column - 1);
-            inside(
-                found,
-                to.rows,
-                to.column - 1,
-                [&t.md, &t.id, &t.leaps_ending[0]].map(|t| t.0[lane]),
-                R::ONE,
-            );
+            inside(found, to.rows, to.column - 1, [&t.md, &t.id, &t.dd].map(|t| t.0[lane]), R::ONE);
         }
         State::Delete => {}
         State::Match | State::Insert => {

@@ -109,6 +109,9 @@ impl Counts {
         if !self.nine {
             (alphas[INSERT][DELETE], alphas[DELETE][INSERT]) = (0.0, 0.0);
         }
+        // Dilution is HMMER's recipe for searching. Nine transitions are chosen to follow an alignment's
+        // gaps faithfully, so their counts stay whole.
+        let scale = if self.nine { 1.0 } else { scale };
         if node == 0 {
             alphas[DELETE] = [1.0, 0.0, 0.0];
         }

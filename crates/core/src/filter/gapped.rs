@@ -176,8 +176,7 @@ fn step<S: Simd>(simd: S, from: S::i8s, cost: u32) -> S::i8s {
 #[derive(Clone, Copy)]
 struct Lookup<S: Simd> {
     codes: S::u8s,
-    /// Indices into each half of the table. The other half's have every bit set, which picks zero on
-    /// x86 and NEON alike.
+    /// Indices into each half of the table. Those of the other half are out of range, and pick zero.
     halves: [S::u8s; 2],
 }
 
@@ -196,6 +195,10 @@ impl<S: Simd> Lookup<S> {
         }
         let low = S::i8s::block_splat(i8x16::from_slice(simd, &column.emissions[..16]));
         let high = S::i8s::block_splat(i8x16::from_slice(simd, &column.emissions[16..32]));
+        if S::i8s::LEN == 16 {
+            return low.swizzle_dyn_precise(self.halves[0]) | high.swizzle_dyn_precise(self.halves[1]);
+        }
+        // Only AVX2 has this width, and its shuffle gives zero for an index with the top bit set.
         low.swizzle_dyn_within_blocks(self.halves[0]) | high.swizzle_dyn_within_blocks(self.halves[1])
     }
 }

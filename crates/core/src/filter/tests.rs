@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::testing::{family, levels, relative, residues, seeded};
-use crate::{Alphabet, Flanks, Mode, Scorer, Subject, Workspace, statistics};
+use crate::{Alphabet, Flanks, Mode, Scorer, Subject, Workspace};
 
 fn plain_ungapped(profile: Ungapped, codes: &[u8]) -> u8 {
     let (mut row, mut best) = (vec![0_i32; profile.columns + 1], 0);
@@ -64,13 +64,11 @@ fn the_gapped_filter_is_viterbi_up_to_rounding_whatever_shares_its_lanes() {
         let (filter, lanes) = (Gapped::new(level, &profile), &mut GappedWorkspace::default());
         for (codes, bits) in targets.iter().zip(filter.scores(&targets, lanes)) {
             assert_eq!(filter.scores(&[codes], lanes), [bits]);
-            let flanks = Flanks::multi_hit(codes.len());
-            let exact =
-                statistics::bits(scorer.viterbi(Subject { codes, band: None, flanks }, work), codes.len());
-            // The filter charges three nats for the flanks, where the true ones cost less than that.
-            let excess = exact - bits - Gapped::flank_bits(codes.len());
+            // In a target said to be this long, the flanks cost only their two moves.
+            let subject = Subject { codes, band: None, flanks: Flanks::single_hit(1_000_000) };
+            let exact = (scorer.viterbi(subject, work) - 2.0 * 2e-6_f64.ln()) * LOG2_E;
             assert!(
-                if bits.is_finite() { (-1.0..5.0).contains(&excess) } else { exact > 15.0 },
+                if bits.is_finite() { (exact - bits).abs() < 1.0 } else { exact > 30.0 },
                 "{exact} and {bits}"
             );
         }

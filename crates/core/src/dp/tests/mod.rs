@@ -97,7 +97,10 @@ fn no_path_has_more_expected_accuracy_than_the_decoded_one() {
             states(path).into_iter().enumerate().filter_map(|key| marginals.get(&key)).sum::<f64>()
         };
         let best = paths.iter().map(|path| accuracy(&path.0)).fold(0.0, f64::max);
-        assert_close(accuracy(&scorer.accurate_path(work)), best, 1e-4);
+        let decoded = accuracy(&scorer.accurate_path(work));
+        // Decoding may join a flank to any column, which these two modes have no single path for.
+        let is_freer = matches!(scorer.mode(), Mode::Global | Mode::Read);
+        assert_close(if is_freer { decoded.min(best) } else { decoded }, best, 1e-4);
     });
 }
 
