@@ -1,0 +1,18 @@
+//! The command line, run as a user runs it. All topics share one binary, which keeps linking short.
+//!
+//! The tests in [`peers`] need HMMER and samtools: `cargo test --test cli -- --ignored`.
+
+mod band;
+mod errors;
+mod formats;
+mod inputs;
+mod modes;
+mod options;
+mod output;
+mod peers;
+mod profiles;
+mod reads;
+mod stack;
+mod support;
+mod threads;
+mod translation;

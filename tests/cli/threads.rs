@@ -1,0 +1,39 @@
+//! The same bytes, in input order, on any number of threads.
+
+use crate::support::{Folder, Random, reverse_complement, sam_records};
+
+#[track_caller]
+fn on_any_threads(folder: &Folder, line: &str) -> String {
+    let alone = folder.run(&format!("{line} -t 1"));
+    for threads in [2, 7] {
+        assert!(folder.run(&format!("{line} -t {threads}")) == alone, "{line} -t {threads}");
+    }
+    alone.out
+}
+
+#[test]
+fn reads_in_many_batches() {
+    let (folder, mut random) = (Folder::new(), Random::new(1));
+    let gene = random.dna(300);
+    let read = |number: usize| match number % 10 {
+        0 => random.dna(100),
+        1..5 => reverse_complement(&random.read(&gene, 100, 0.05)),
+        _ => random.read(&gene, 100, 0.05),
+    };
+    let names: Vec<_> = (0..1500).map(|number| format!("read{number}")).collect();
+    folder.write_fasta("reads.fa", &names.iter().zip((0..).map(read)).collect::<Vec<_>>());
+    folder.write_fasta("gene.fa", &[("gene", gene)]);
+
+    let sam = on_any_threads(&folder, "align gene.fa reads.fa -f sam");
+    assert!(sam_records(&sam).iter().map(|record| record[0]).eq(&names));
+    on_any_threads(&folder, "align gene.fa reads.fa -f stockholm");
+    on_any_threads(&folder, "score gene.fa reads.fa");
+}
+
+#[test]
+fn many_alignments_in_one_file() {
+    let folder = Folder::new();
+    let small = folder.read(&folder.copy("inputs/clean/protein.sto"));
+    folder.write("many.sto", folder.out("view globins.afa -f stockholm") + &small.repeat(5));
+    on_any_threads(&folder, "build many.sto -f json");
+}
