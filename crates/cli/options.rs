@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use malleus_core::estimate::{MatchColumns, Recipe};
 use malleus_core::{Alphabet, GeneticCode, Profile, Strand};
 use malleus_engine::{Building, ReadingOptions, Sequences, load_profiles};
-use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Phred, text};
+use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Phred, format_extension, text};
 
 use crate::terminal::Terminal;
 
@@ -18,7 +18,9 @@ use crate::terminal::Terminal;
 pub fn choice<T: Clone + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    let value = |word: String| choices.iter().find(|choice| choice.0 == word).map(|choice| choice.1.clone());
+    let value = |word: String| {
+        choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word)).map(|choice| choice.1.clone())
+    };
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
         .try_map(move |word| value(word).ok_or("unknown"))
 }
@@ -26,6 +28,11 @@ pub fn choice<T: Clone + Send + Sync + 'static>(
 /// A parser for a number, which `NaN` is not.
 pub fn number(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|value: &f64| !value.is_nan()).ok_or_else(|| "it is not a number".into())
+}
+
+/// A parser for a number above zero.
+pub fn positive(text: &str) -> Result<f64, String> {
+    number(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above zero".into()) })
 }
 
 #[derive(Args)]
@@ -66,8 +73,17 @@ pub struct Session {
 
 impl Session {
     /// The format that was asked for, or else the one that the output's name asks for.
-    pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Option<F> {
-        given.or_else(|| from_extension(self.output.as_deref()?))
+    pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Result<Option<F>> {
+        let format = given.or_else(|| from_extension(self.output.as_deref()?));
+        let is_a_format = |extension: &String| {
+            ["bam", "cram", "csv", "json", "xls", "xlsx", "pdf", "png"].contains(&extension.as_str())
+        };
+        match self.output.as_deref().and_then(format_extension).filter(is_a_format) {
+            Some(extension) if format.is_none() => {
+                bail!("this command writes no .{extension} files; pick a format with --format")
+            }
+            _ => Ok(format),
+        }
     }
 
     /// Opens the main output. Every input must exist by now, so that no long run fails at its last file.
@@ -87,21 +103,25 @@ impl Session {
         Ok(output)
     }
 
-    /// Opens a further output, if one was asked for.
-    pub fn create_extra(
+    /// Opens the further outputs that were asked for. No two may be the same file.
+    pub fn create_extras<const N: usize>(
         &self,
-        path: Option<&Path>,
-        others: &[Option<&Path>],
+        paths: [&Option<PathBuf>; N],
         inputs: &[&Path],
-    ) -> Result<Option<Output>> {
-        let Some(path) = path else { return Ok(None) };
-        let absolute = |path: &Path| std::path::absolute(path).ok();
-        let is_same = |other: &Path| absolute(other) == absolute(path);
-        let is_taken = others.iter().chain([&self.output.as_deref()]).flatten().any(|other| is_same(other));
-        if is_taken && path.metadata().map_or(path != Path::new("-"), |metadata| metadata.is_file()) {
-            bail!("{} is named for two outputs; give each its own file", path.display());
+    ) -> Result<[Option<Output>; N]> {
+        let mut taken = vec![std::path::absolute(self.output.as_deref().unwrap_or(Path::new("-")))?];
+        let mut outputs = [const { None }; N];
+        for (output, path) in
+            outputs.iter_mut().zip(paths).filter_map(|(output, path)| Some((output, path.as_deref()?)))
+        {
+            let absolute = std::path::absolute(path)?;
+            if taken.contains(&absolute) && path.metadata().map_or(true, |found| found.is_file()) {
+                bail!("two outputs would go to {}; give each its own file", path.display());
+            }
+            taken.push(absolute);
+            *output = Some(Output::create(Some(path), inputs)?);
         }
-        Ok(Some(Output::create(Some(path), inputs)?))
+        Ok(outputs)
     }
 
     pub fn sequences(&self, paths: &[PathBuf], phred: Option<Phred>) -> Sequences {
@@ -131,13 +151,18 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
-    pub fn building(&self) -> Building {
+    /// Sequences that are said to be protein can meet only a protein profile, so that holds for both.
+    pub fn building(&self, session: &Session) -> Building {
         let recipe = Recipe {
             match_columns: self.match_columns,
             nine_transitions: self.transitions,
             ..Recipe::default()
         };
-        Building { recipe, ..Building::default() }
+        Building {
+            recipe,
+            alphabet: session.alphabet.filter(|alphabet| !alphabet.is_nucleotide()),
+            calibrates: true,
+        }
     }
 }
 
@@ -228,8 +253,8 @@ pub struct DisplayOptions {
 }
 
 impl DisplayOptions {
-    pub fn format(&self, session: &Session) -> AlignmentFormat {
-        session.format(self.format, AlignmentFormat::from_extension).unwrap_or_default()
+    pub fn format(&self, session: &Session) -> Result<AlignmentFormat> {
+        Ok(session.format(self.format, AlignmentFormat::from_extension)?.unwrap_or_default())
     }
 
     pub fn style(&self, output: &Output) -> AlignmentStyle {

@@ -80,8 +80,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let inputs = paths(&arguments.profile, arguments.sequences.iter().chain(&arguments.add_to));
     let mut output = session.create(&inputs)?;
-    let mut scores = session.create_extra(arguments.scores.as_deref(), &[], &inputs)?;
-    let building = Building { calibrates: false, ..arguments.build.building() };
+    let [mut scores] = session.create_extras([&arguments.scores], &inputs)?;
+    let building = Building { calibrates: false, ..arguments.build.building(session) };
     let profile = pick_profile(&arguments.profile, arguments.name.as_ref(), &building)?;
     let reading = arguments.nucleotides.reading();
     if arguments.codons && profile.alphabet.is_nucleotide() {
@@ -94,7 +94,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let codon_columns = arguments.codons.then(|| reading.genetic_code.codon_columns(&profile));
     let shown = codon_columns.as_ref().unwrap_or(&profile);
     let writer =
-        AlignmentWriter::new(shown, arguments.display.format(session), arguments.display.style(&output))?;
+        AlignmentWriter::new(shown, arguments.display.format(session)?, arguments.display.style(&output))?;
     let options = AlignOptions {
         mode: arguments.mode,
         decoding: arguments.decode,
@@ -179,6 +179,6 @@ fn push_score(table: &Table, text: &mut Vec<u8>, row: &Aligned, is_kept: bool, o
 
 fn summary(tally: Tally, dropped: Option<(usize, f64)>) -> String {
     let Tally { aligned, reversed, unmapped } = tally;
-    let dropped = dropped.map(|(count, least)| format!("; {count} of all these dropped below {least} bits"));
+    let dropped = dropped.map(|(count, least)| format!("; dropped {count} below {least} bits"));
     format!("{aligned} aligned ({reversed} reversed), {unmapped} unmapped{}", dropped.unwrap_or_default())
 }

@@ -26,7 +26,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output =
         session.create(&arguments.alignments.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-    let building = Building { alphabet: session.alphabet, ..arguments.build.building() };
+    let building = Building { alphabet: session.alphabet, ..arguments.build.building(session) };
     let mut profiles = Vec::new();
     for path in &arguments.alignments {
         profiles.extend(build_profiles(Input::open(path)?, &building)?);
@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         (None, _) => {}
     }
     let format =
-        session.format(arguments.format, ProfileFormat::from_extension).unwrap_or(ProfileFormat::Hmm);
+        session.format(arguments.format, ProfileFormat::from_extension)?.unwrap_or(ProfileFormat::Hmm);
     write_profiles(&mut output, &profiles, format)?;
     Ok(output.finish()?)
 }

@@ -2,7 +2,9 @@
 
 mod align;
 mod build;
+mod index;
 mod score;
+mod search;
 mod show;
 mod view;
 
@@ -19,6 +21,10 @@ pub enum Command {
     Align(align::Arguments),
     /// Score every sequence against every profile
     Score(score::Arguments),
+    /// Find the domains, genes or repeats that match profiles or sequences
+    Search(Box<search::Arguments>),
+    /// Write profiles as a library that opens at once
+    Index(index::Arguments),
     /// List, pick or convert profiles
     Show(show::Arguments),
     /// Print an alignment as a stack, or convert it
@@ -31,6 +37,8 @@ impl Command {
             Self::Build(arguments) => build::run(&arguments, session),
             Self::Align(arguments) => align::run(&arguments, session),
             Self::Score(arguments) => score::run(&arguments, session),
+            Self::Search(arguments) => search::run(&arguments, session),
+            Self::Index(arguments) => index::run(&arguments, session),
             Self::Show(arguments) => show::run(&arguments, session),
             Self::View(arguments) => view::run(&arguments, session),
         }

@@ -35,9 +35,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&paths(&arguments.profiles, &arguments.sequences))?;
-    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &arguments.build.building())?;
+    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &arguments.build.building(session))?;
     let table = Table::new(
-        session.format(arguments.format, TableFormat::from_extension).unwrap_or_default(),
+        session.format(arguments.format, TableFormat::from_extension)?.unwrap_or_default(),
         COLUMNS,
     );
     output.write_all(&table.header())?;

@@ -57,9 +57,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&[&arguments.profiles])?;
-    let format = session.format(arguments.format, from_extension).unwrap_or(Format::Table(TableFormat::Tsv));
+    let format = session.format(arguments.format, from_extension)?.unwrap_or(Format::Table(TableFormat::Tsv));
     let calibrates = matches!(format, Format::Profiles(_));
-    let building = Building { alphabet: session.alphabet, calibrates, ..arguments.build.building() };
+    let building = Building { alphabet: session.alphabet, calibrates, ..arguments.build.building(session) };
     let profiles = pick_profiles(&arguments.profiles, &arguments.name, &building)?;
     match format {
         Format::Profiles(format) => write_profiles(&mut output, &profiles, format)?,

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&[&arguments.alignment])?;
-    let (format, style) = (arguments.display.format(session), arguments.display.style(&output));
+    let (format, style) = (arguments.display.format(session)?, arguments.display.style(&output));
     let input = Input::open(&arguments.alignment)?;
     let file = input.name().to_owned();
     let mut alignments = read_alignments(input)?;

@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 use std::sync::OnceLock;
 
 use crate::band::{Chains, Effort, SeedIndex};
-use crate::{Band, Detail, Flanks, Mode, Path, Profile, Scorer, Subject, Workspace, statistics};
+use crate::{Band, Detail, Flanks, Mode, Path, Posteriors, Profile, Scorer, Subject, Workspace, statistics};
 
 /// How a path is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -208,15 +208,39 @@ impl<'p> Aligner<'p> {
             self.check_size(codes, band)?;
             scorer.decode(scorer.subject(codes, band), Detail::ALIGNMENT, dp);
         }
+        let subject = scorer.subject(codes, band);
         let accurate = (self.decoding == Decoding::Posterior).then(|| scorer.accurate_path(dp));
-        // Where the probability is spread too thin to list, as over a long repeat, only Viterbi finds a path.
-        let path = accurate
-            .filter(Path::is_mapped)
-            .unwrap_or_else(|| scorer.best_path(scorer.subject(codes, band), dp).1);
+        let path = match accurate {
+            Some(path) if is_one_placement(&path, dp.posteriors(), bits >= WEAK_BITS) => path,
+            None => scorer.best_path(subject, dp).1,
+            // Copies of a domain, or a repeat, share the probability so that no cell has most of it.
+            // Viterbi picks one of the placements, which is then decoded alone.
+            Some(_) => {
+                let (likeliest, mut near) = (scorer.best_path(subject, dp).1, Band::default());
+                near.surround(&likeliest, codes.len(), scorer.profile().len());
+                scorer.decode(scorer.subject(codes, Some(&near)), Detail::ALIGNMENT, dp);
+                Some(scorer.accurate_path(dp))
+                    .filter(|path| is_one_placement(path, dp.posteriors(), true))
+                    .unwrap_or(likeliest)
+            }
+        };
         Ok(Placement { reading: rival.reading, path, bits })
     }
 
     fn bits(&self, nats: f64, codes: &[u8]) -> f32 {
         ((nats - self.scorer.mode().null_nats(codes.len())) / LN_2) as f32
+    }
+}
+
+/// Whether a decoded path has most of the posterior. A weak match is uncertain everywhere, so it need only
+/// be as long as the posterior expects.
+fn is_one_placement(path: &Path, posteriors: &Posteriors, is_strong: bool) -> bool {
+    let Some((aligned, _)) = path.span() else { return false };
+    let expected: f32 = posteriors.residues().iter().map(|residue| residue.inside).sum();
+    match is_strong {
+        true => {
+            posteriors.along(path).skip(aligned.start).take(aligned.len()).sum::<f32>() >= 0.65 * expected
+        }
+        false => aligned.len() as f32 >= 0.5 * expected,
     }
 }

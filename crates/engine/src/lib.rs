@@ -20,6 +20,7 @@ mod pipeline;
 mod profiles;
 mod readings;
 mod score;
+pub mod search;
 mod sequences;
 
 pub use align::{AlignOptions, Tally, align};

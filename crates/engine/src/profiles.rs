@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use malleus_core::estimate::{Recipe, calibrate};
+use malleus_core::estimate::Recipe;
 use malleus_core::{Alignment, Alphabet, LetterCounts, Profile};
 use malleus_io::{Input, Kind, read_alignments, read_profiles, text};
 use rayon::prelude::*;
@@ -33,7 +33,7 @@ pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> 
     }
     let mut profiles = read_profiles(input)?;
     if building.calibrates {
-        profiles.par_iter_mut().filter(|profile| profile.calibration.is_none()).for_each(calibrate);
+        profiles.par_iter_mut().for_each(|profile| _ = profile.complete_statistics());
     }
     Ok(profiles)
 }
@@ -72,7 +72,7 @@ pub fn build_profile(alignment: &Alignment, file: &str, building: &Building) -> 
     let mut profile = building.recipe.build(alignment, alphabet).map_err(|cause| fail(&cause))?;
     profile.label.name = name;
     if building.calibrates {
-        calibrate(&mut profile);
+        profile.complete_statistics();
     }
     Ok(profile)
 }
@@ -108,7 +108,7 @@ fn alphabet_of<'a>(alignments: impl IntoIterator<Item = &'a Alignment>) -> Optio
 }
 
 /// A file's name without its folder and extensions.
-fn name_of(file: &str) -> String {
+pub(crate) fn name_of(file: &str) -> String {
     let name = Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file);
     let format = malleus_io::format_extension(Path::new(file));
     let cut = format.and_then(|extension| name.to_ascii_lowercase().rfind(&format!(".{extension}")));

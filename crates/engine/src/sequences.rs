@@ -1,11 +1,12 @@
 //! The sequences of a job: any number of files, read once, one after another.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use malleus_core::Alphabet;
 use malleus_io::{Batch, Chunk, Input, Phred, SequenceReader};
+use tempfile::NamedTempFile;
 
 use crate::{Error, Monitor, Result, Silent};
 
@@ -23,15 +24,32 @@ pub struct Sequences {
 enum Source {
     Path(PathBuf),
     Open(Box<Input>),
+    /// The copy of a pipe, with the pipe's name.
+    Spooled(String, Arc<NamedTempFile>),
+}
+
+impl Source {
+    fn open(self) -> Result<Input> {
+        Ok(match self {
+            Self::Path(path) => Input::open(path)?,
+            Self::Open(input) => *input,
+            Self::Spooled(name, file) => Input::open(file.path())?.called(&name),
+        })
+    }
 }
 
 /// Some records of one file, which any thread can parse.
 pub(crate) struct Portion {
     pub file: Arc<str>,
+    pub alphabet: Alphabet,
     chunk: Chunk,
 }
 
 impl Portion {
+    pub fn size(&self) -> usize {
+        self.chunk.size()
+    }
+
     pub fn parse(self) -> Result<(Batch, Arc<str>)> {
         Ok((self.chunk.parse()?, self.file))
     }
@@ -52,6 +70,43 @@ impl Sequences {
         Self { sources, alphabet: None, phred: None, monitor: Arc::new(Silent) }
     }
 
+    /// The size of the files as they are stored, if all are regular ones.
+    pub(crate) fn stored_size(&self) -> Option<u64> {
+        let size = |source: &Source| match source {
+            Source::Path(path) => {
+                path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
+            }
+            Source::Open(input) => input.progress().total(),
+            Source::Spooled(_, file) => file.as_file().metadata().ok().map(|found| found.len()),
+        };
+        self.sources.iter().map(size).sum()
+    }
+
+    /// The same sequences once more. What can be read only once is first copied to a temporary file.
+    pub(crate) fn again(&mut self) -> Result<Self> {
+        let mut copies = VecDeque::new();
+        for source in std::mem::take(&mut self.sources) {
+            let (kept, copy) = match source {
+                Source::Path(path) if path != Path::new("-") && path.is_file() => {
+                    (Source::Path(path.clone()), Source::Path(path))
+                }
+                Source::Spooled(name, file) => {
+                    (Source::Spooled(name.clone(), file.clone()), Source::Spooled(name, file))
+                }
+                source => {
+                    let (input, mut file) = (source.open()?, NamedTempFile::new()?);
+                    let name = input.name().to_owned();
+                    input.copy_to(&mut file)?;
+                    let file = Arc::new(file);
+                    (Source::Spooled(name.clone(), file.clone()), Source::Spooled(name, file))
+                }
+            };
+            self.sources.push_back(kept);
+            copies.push_back(copy);
+        }
+        Ok(Self { sources: copies, monitor: self.monitor.clone(), ..*self })
+    }
+
     /// Portions of about `bytes` of text, for profiles of the given alphabet.
     pub(crate) fn portions(
         mut self,
@@ -64,7 +119,11 @@ impl Sequences {
                 if let Some((reader, file)) = &mut open
                     && let Some(chunk) = reader.next_chunk(bytes)?
                 {
-                    return Ok(Some(Portion { file: file.clone(), chunk }));
+                    return Ok(Some(Portion {
+                        file: file.clone(),
+                        alphabet: reader.alphabet().unwrap_or(profiles),
+                        chunk,
+                    }));
                 }
                 let Some((reader, file)) = self.open_next()? else { return Ok(None) };
                 match reader.alphabet() {
@@ -89,11 +148,7 @@ impl Sequences {
     }
 
     fn open_next(&mut self) -> Result<Option<(SequenceReader, Arc<str>)>> {
-        let input = match self.sources.pop_front() {
-            None => return Ok(None),
-            Some(Source::Path(path)) => Input::open(path)?,
-            Some(Source::Open(input)) => *input,
-        };
+        let Some(input) = self.sources.pop_front().map(Source::open).transpose()? else { return Ok(None) };
         let file: Arc<str> = input.name().into();
         self.monitor.reading(&file, input.progress());
         let is_empty = input.kind() == malleus_io::Kind::Empty;

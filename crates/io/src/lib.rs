@@ -13,14 +13,16 @@
 //! assert_eq!(batch.get(0).residues, b"ACGTACGT");
 //! # Ok::<(), malleus_io::Error>(())
 //! ```
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod alignment;
 mod compression;
 mod cutoffs;
 mod error;
+mod hits;
 mod input;
 mod letters;
+mod library;
 mod lines;
 mod number;
 mod output;
@@ -34,7 +36,9 @@ pub use alignment::{
     read_alignments, write_alignment,
 };
 pub use error::{Error, Result};
+pub use hits::{HitFormat, HitTable, write_hit_table, write_hits};
 pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
+pub use library::{Library, Summary};
 pub use output::{Output, format_extension};
 pub use profile::{ProfileFormat, read_profiles, write_profiles};
 pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};

@@ -60,6 +60,25 @@ pub(crate) fn push_formatted(out: &mut Vec<u8>, text: std::fmt::Arguments) {
     out.write_fmt(text).expect("a vector takes any bytes");
 }
 
+/// A number to some significant digits, as C's `%g` writes it.
+pub fn general(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits - 1);
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    let trimmed = |text: &str| {
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.').into()
+        } else {
+            text.to_owned()
+        }
+    };
+    match exponent.parse().unwrap_or(0) {
+        exponent if (-4..digits as i32).contains(&exponent) => {
+            trimmed(&format!("{value:.*}", (digits as i32 - 1 - exponent) as usize))
+        }
+        exponent => format!("{}e{exponent:+03}", trimmed(mantissa)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,6 +94,12 @@ mod tests {
         let cases = [(1.004, 2), (-0.004, 2), (-12.996, 2), (7.6, 0), (1e16, 1), (f64::NEG_INFINITY, 2)];
         let texts = cases.map(|(value, decimals)| written(|out| push_fixed(out, value, decimals)));
         assert_eq!(texts, ["1.00", "0.00", "-13.00", "8", "10000000000000000.0", "-inf"]);
+    }
+
+    #[test]
+    fn general_numbers_are_those_of_c() {
+        let texts = [0.0, 2e-64, 1.75e-5, 0.00012, 0.0999, 9.96, 45.0, 130.0].map(|value| general(value, 2));
+        assert_eq!(texts, ["0", "2e-64", "1.7e-05", "0.00012", "0.1", "10", "45", "1.3e+02"]);
     }
 
     #[test]

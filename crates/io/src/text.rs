@@ -18,6 +18,11 @@ pub fn word(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A [`word()`] that can start a line without turning it into a comment.
+pub fn first_field(text: &str) -> Cow<'_, str> {
+    if text.starts_with('#') { format!("_{}", word(text)).into() } else { word(text) }
+}
+
 /// A [`line()`] that is one TSV field. What a spreadsheet would run as a formula gets a leading `'`, and
 /// text with a `"` is quoted as in CSV.
 pub fn field(text: &str) -> Cow<'_, str> {

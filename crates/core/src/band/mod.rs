@@ -13,8 +13,8 @@ use std::ops::Range;
 pub(crate) use chain::Chains;
 pub(crate) use seeds::{Effort, SeedIndex};
 
-use crate::Posteriors;
 use crate::lanes::WIDTH;
+use crate::{Op, Path, Posteriors, Residue};
 
 /// Likely cells must keep this many columns from the band's edge.
 const CLEARANCE: isize = 3;
@@ -64,6 +64,27 @@ impl Band {
             }
         }
         has_grown
+    }
+
+    /// Becomes the cells near a path.
+    pub(crate) fn surround(&mut self, path: &Path, residues: usize, columns: usize) {
+        const NEAR: isize = 12;
+        self.reset(residues, columns);
+        for (run, row, column) in path.placed_runs() {
+            let (row, column, length) = (row as isize, column as isize, run.len as isize);
+            match run.op {
+                Op::Match => self.cover_diagonal(row - NEAR..row + length + NEAR, column - row, NEAR),
+                Op::Insert => self.cover(row..row + length, column - NEAR..column + NEAR),
+                Op::Flank | Op::Skip | Op::Delete => {}
+            }
+        }
+    }
+
+    /// Becomes the band in which the posteriors of these residues were not negligible.
+    pub(crate) fn follow(&mut self, residues: &[Residue], columns: usize) {
+        self.rows.clear();
+        self.rows.extend(residues.iter().map(|residue| residue.blocks.clone()));
+        self.columns = columns;
     }
 
     /// The number of cells.

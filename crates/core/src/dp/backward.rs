@@ -64,12 +64,15 @@ impl<R: Semiring> Sweep<'_, R> {
             let end = share(margin.exit, leaving);
 
             let first_cell = self.posteriors.cells.len();
-            let entering = self.fill_row::<S, NINE>(simd, row, leaving, end > negligible, negligible);
+            let (entering, inside) =
+                self.fill_row::<S, NINE>(simd, row, leaving, end > negligible, negligible);
             let entering = R::multiply(entering, flanks.enter);
             let (before, after) = (R::multiply(before, before_loop), R::multiply(after, after_loop));
             self.posteriors.residues.push(Residue {
                 before: share(margin.before, before),
                 after: share(margin.after, after),
+                inside,
+                blocks: self.front.live.start as u32..self.front.live.end as u32,
                 begin: share(margin.before, entering),
                 end,
                 cells: first_cell as u32..self.posteriors.cells.len() as u32,
@@ -81,7 +84,8 @@ impl<R: Semiring> Sweep<'_, R> {
         }
     }
 
-    /// Computes one row over the front, and returns the weight of entering the profile there.
+    /// Computes one row over the front, and returns the weight of entering the profile there and the
+    /// probability of being in it.
     #[inline(always)]
     fn fill_row<S: Simd, const NINE: bool>(
         &mut self,
@@ -90,7 +94,7 @@ impl<R: Semiring> Sweep<'_, R> {
         leaving: f32,
         may_leave: bool,
         negligible: f32,
-    ) -> f32 {
+    ) -> (f32, f32) {
         let (lattice, front, model) = (self.lattice, &mut *self.front, self.lattice.model);
         let band = lattice.blocks(row);
         // Paths come from the live blocks of the row below, or from an exit anywhere in this one.
@@ -104,7 +108,7 @@ impl<R: Semiring> Sweep<'_, R> {
         let (zero, leaving) = (Vector::splat(simd, R::ZERO), Vector::splat(simd, leaving));
         let mut right = if end < front.blocks.len() { front.blocks[end].matched.load(simd) } else { zero };
         let (mut deletions, mut entering) = (Scan::new(zero), zero);
-        let (mut live, mut lowest) = (0..0, end);
+        let (mut live, mut lowest, mut inside) = (0..0, end, Vector::splat(simd, 0.0));
         for (block, forward) in (band.start..end).zip(cells).rev() {
             let (t, below) = (&model.moves[block], front.blocks[block].matched.load(simd));
             let (via_match, via_insert) = (below.slide::<1>(right), front.blocks[block].inserted.load(simd));
@@ -133,6 +137,7 @@ impl<R: Semiring> Sweep<'_, R> {
             let in_insert = R::posterior(forward.inserted.load(simd), inserted);
             let in_delete = R::posterior(forward.deleted.load(simd), deleted);
             let emitting = in_match + in_insert;
+            inside += emitting;
             if (emitting + in_delete).simd_gt(negligible).any_true() {
                 live = block..live.end.max(block + 1);
                 let mut listed =
@@ -153,6 +158,6 @@ impl<R: Semiring> Sweep<'_, R> {
         }
         front.narrow(lowest..end);
         front.narrow(live);
-        R::total(entering)
+        (R::total(entering), inside.reduce_sum())
     }
 }

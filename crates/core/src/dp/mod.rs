@@ -8,6 +8,7 @@ mod accuracy;
 mod backward;
 mod deletions;
 mod emissions;
+mod ensemble;
 mod forward;
 mod front;
 mod lattice;
@@ -22,6 +23,7 @@ mod tests;
 mod traceback;
 
 pub(crate) use emissions::MatchScores;
+pub(crate) use ensemble::{PATHS, SampledHit};
 pub use lattice::Subject;
 pub use mode::{Flanks, Mode};
 pub use posteriors::{Cell, Detail, Posteriors, Residue};

@@ -48,7 +48,7 @@ const FLANKED: f32 = 0.1;
 const FRAGMENT: f32 = 0.01;
 /// In `auto`, the weight of a flank that meets the inside of the profile. Reads have adapters and
 /// chimeras, but a protein's poorly matching end is mostly still its domain's.
-const BROKEN_READ: f32 = 1e-4;
+const BROKEN_READ: f32 = 3e-3;
 const BROKEN_PROTEIN: f32 = 1e-8;
 
 impl Mode {

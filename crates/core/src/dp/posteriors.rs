@@ -38,11 +38,15 @@ pub struct Residue {
     pub before: f32,
     /// That it lies in the flank after the last hit.
     pub after: f32,
+    /// That it lies in a hit.
+    pub inside: f32,
     /// That a hit begins with it.
     pub begin: f32,
     /// That a hit ends with it.
     pub end: f32,
     pub(super) cells: Range<u32>,
+    /// The blocks of its row that are not negligible.
+    pub(crate) blocks: Range<u32>,
 }
 
 /// The posterior probabilities of a sequence's states.
@@ -70,20 +74,23 @@ impl Posteriors {
 
     /// For each residue, the probability of its place on `path`, in tenths.
     pub fn confidence(&self, path: &Path) -> Vec<u8> {
-        let mut tenths = Vec::with_capacity(self.residues.len());
-        for (run, residue, column) in path.placed_runs().filter(|(run, ..)| run.op.takes_residue()) {
-            tenths.extend((0..run.len as usize).map(|step| {
+        self.along(path).map(|probability| (probability * 10.0 + 0.5).min(10.0) as u8).collect()
+    }
+
+    /// For each residue, the probability of its place on `path`.
+    pub fn along(&self, path: &Path) -> impl Iterator<Item = f32> {
+        let runs = path.placed_runs().filter(|(run, ..)| run.op.takes_residue());
+        runs.flat_map(move |(run, residue, column)| {
+            (0..run.len as usize).map(move |step| {
                 let row = residue + step;
                 let cell = |column: usize| self.cells(row).iter().find(|cell| cell.column as usize == column);
-                let probability = match run.op {
+                match run.op {
                     Op::Match => cell(column + step).map_or(0.0, |cell| cell.matched),
                     Op::Insert => cell(column.wrapping_sub(1)).map_or(0.0, |cell| cell.inserted),
                     _ => self.residues[row].before + self.residues[row].after,
-                };
-                (probability * 10.0 + 0.5).min(10.0) as u8
-            }));
-        }
-        tenths
+                }
+            })
+        })
     }
 
     /// Whether the list has stayed within its limit, which it must to be whole.

@@ -13,7 +13,7 @@ use super::mode::Mode;
 use super::model::{Layout, Model};
 use super::posteriors::{Detail, Posteriors};
 use super::semiring::{Best, LogOdds, Odds, Semiring};
-use super::{backward, forward, traceback};
+use super::{SampledHit, backward, ensemble, forward, traceback};
 use crate::{Band, Path, Profile};
 
 /// One thread's memory for dynamic programming. It grows to fit and is then reused.
@@ -115,7 +115,8 @@ impl<'p> Scorer<'p> {
         let (nats, accounted) = decode(&self.lattice(&self.odds, subject), detail, work);
         // Forward is an upper bound and Backward a lower one, so if they meet the range was enough.
         let tolerance = 1e-3 + 100.0 * detail.loss + 2e-7 * subject.codes.len() as f32;
-        let is_proven = (accounted - 1.0).abs() <= tolerance;
+        // With many hits it always is, since every cell is a short step from the flank.
+        let is_proven = subject.flanks.again > 0.0 || (accounted - 1.0).abs() <= tolerance;
         work.is_logarithmic = !is_proven;
         if is_proven { nats } else { decode(&self.lattice(&self.log_odds, subject), detail, work).0 }
     }
@@ -138,6 +139,18 @@ impl<'p> Scorer<'p> {
             true => sample(self.lattice(&self.log_odds, subject), &mut work.matrix, random),
             false => sample(self.lattice(&self.odds, subject), &mut work.matrix, random),
         }
+    }
+
+    /// The hits of [`ensemble::PATHS`] paths drawn from the posterior of a multi-hit subject.
+    pub(crate) fn sample_hits(
+        &self,
+        subject: Subject,
+        work: &mut Workspace,
+        random: &mut impl Rng,
+    ) -> Vec<SampledHit> {
+        let lattice = self.lattice(&self.odds, subject);
+        work.matrix.fill(&lattice);
+        ensemble::sample(&lattice, &mut work.matrix, random)
     }
 
     fn score<R: Semiring>(&self, models: &Models<R>, subject: Subject, work: &mut Workspace) -> f64 {

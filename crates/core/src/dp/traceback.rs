@@ -40,25 +40,27 @@ impl Place {
     }
 }
 
+/// In the order in which a path can pass them within one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum State {
-    /// In the flank before a hit, once this row's residue is out.
-    Before,
     Match,
     Insert,
     Delete,
     /// Leaving the profile after this row's residue.
     Exit,
+    /// In the flank before a hit, once this row's residue is out.
+    Before,
     /// In the flank after the last hit, once this row's residue is out.
     After,
 }
 
-/// A state of the lattice. `rows` counts the residues emitted, so it is one more than the row.
+/// A state of the lattice; a path only moves to greater ones. `rows` counts the residues emitted, so it is
+/// one more than the row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Spot {
     pub rows: usize,
-    pub column: usize,
     pub state: State,
+    pub column: usize,
 }
 
 impl Spot {

@@ -19,20 +19,30 @@ const FORWARD_LENGTH: usize = 100;
 /// The share of Forward scores that lies in the exponential tail.
 const TAIL_MASS: f64 = 0.04;
 
-/// Gives a profile its score statistics and, for nucleotides, its longest likely match.
-pub fn calibrate(profile: &mut Profile) {
+impl Profile {
+    /// Fits whatever the profile lacks of its score statistics and, for nucleotides, its longest likely
+    /// match. Returns the statistics.
+    pub fn complete_statistics(&mut self) -> Calibration {
+        if self.alphabet.is_nucleotide() && self.max_length.is_none() {
+            self.max_length = Some(max_length(self));
+        }
+        let calibration = self.calibration.unwrap_or_else(|| calibrate(self));
+        *self.calibration.insert(calibration)
+    }
+}
+
+fn calibrate(profile: &Profile) -> Calibration {
     let slope = LN_2 + 1.44 / profile.information().map(f64::from).sum::<f64>().max(1.0);
     let sequences: Vec<_> = random_residues(profile.alphabet).chunks(FILTER_LENGTH).collect();
     let forward = Tail::fit_gumbel(&forward_scores(profile, &sequences));
-    profile.calibration = Some(Calibration {
+    Calibration {
         ungapped: Tail::fit_gumbel_location(&ungapped_scores(profile, &sequences), slope),
         viterbi: Tail::fit_gumbel_location(&gapped_scores(profile, &sequences), slope),
         forward: Tail {
             location: (forward.gumbel_bits(TAIL_MASS) + TAIL_MASS.ln() / slope) as f32,
             slope: slope as f32,
         },
-    });
-    profile.max_length = profile.alphabet.is_nucleotide().then(|| max_length(profile));
+    }
 }
 
 /// The same residues for every profile, so that building is repeatable.

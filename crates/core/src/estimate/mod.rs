@@ -7,11 +7,12 @@ mod max_length;
 mod mixture;
 mod priors;
 mod rows;
+mod single;
 mod weights;
 
-pub use calibrate::calibrate;
 pub use counts::{Counts, Dilution};
-pub use rows::{Placed, Rows, TextRows};
+pub use rows::{PathRows, Placed, Rows, TextRows};
+pub use single::Substitutions;
 pub use weights::position_weights;
 
 use crate::{Alignment, Alphabet, Profile};

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use crate::{Alignment, Alphabet, Row};
+use crate::{Alignment, Alphabet, Op, Path, Row};
 
 /// One residue of a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,5 +78,53 @@ fn list<S: Simd>(simd: S, text: &[u8], alphabet: Alphabet, residues: &mut Vec<Pl
             present &= present - 1;
             Placed { column: start + lane, code: alphabet.code(chunk[lane as usize % 64]) }
         }));
+    }
+}
+
+/// Sequences with their paths over one profile. Flanks are left out.
+///
+/// Match column `c` is column `2c + 1`, and all the inserts between two match columns share one.
+pub struct PathRows<'a> {
+    /// The letters of each sequence, and its path.
+    pub rows: Vec<(&'a [u8], &'a Path)>,
+    /// How to read the letters.
+    pub alphabet: Alphabet,
+    /// The profile's length.
+    pub columns: usize,
+}
+
+impl PathRows<'_> {
+    /// Which columns are the profile's.
+    pub fn marked(&self) -> Vec<bool> {
+        (0..self.width()).map(|column| column % 2 == 1).collect()
+    }
+}
+
+impl Rows for PathRows<'_> {
+    fn alphabet(&self) -> Alphabet {
+        self.alphabet
+    }
+
+    fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn width(&self) -> usize {
+        2 * self.columns + 1
+    }
+
+    fn residues(&self, row: usize, residues: &mut Vec<Placed>) {
+        let (letters, path) = self.rows[row];
+        residues.clear();
+        for (run, residue, column) in
+            path.placed_runs().filter(|(run, ..)| matches!(run.op, Op::Match | Op::Insert))
+        {
+            let is_match = u32::from(run.op == Op::Match);
+            let place = |(step, &letter): (u32, _)| Placed {
+                column: 2 * column as u32 + is_match * (2 * step + 1),
+                code: self.alphabet.code(letter),
+            };
+            residues.extend((0..run.len).zip(&letters[residue..]).map(place));
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! The cheap scores that spare most targets the full recursion.
 
 mod bytes;
+mod cascade;
+mod composition;
 mod gapped;
 #[cfg(test)]
 mod tests;
@@ -8,6 +10,7 @@ mod ungapped;
 
 use std::f64::consts::LOG2_E;
 
+pub use cascade::{Candidate, Cascade, CascadeWorkspace, Passes, Stringency};
 pub use gapped::{Gapped, GappedWorkspace};
 pub use ungapped::{Bank, Peak, Ungapped};
 

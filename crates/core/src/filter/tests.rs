@@ -48,7 +48,9 @@ fn banks_give_each_profile_its_own_best_ungapped_score() {
 #[test]
 fn the_gapped_filter_is_viterbi_up_to_rounding_whatever_shares_its_lanes() {
     let random = &mut seeded(10);
-    let profile = family(random, Alphabet::Protein, 60, 0.4);
+    let mut profile = family(random, Alphabet::Protein, 60, 0.4);
+    // Equal columns would all round the same way.
+    profile.matches.iter_mut().for_each(|emission| *emission *= random.random_range(0.9..1.1));
     let (scorer, work) = (Scorer::new(&profile, Mode::Local), &mut Workspace::default());
     let mut target = |case| {
         let flank = random.random_range(1..200);

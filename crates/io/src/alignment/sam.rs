@@ -24,7 +24,7 @@ pub(super) struct Sam {
 impl Sam {
     pub fn new(profile: &Profile, style: &AlignmentStyle) -> Result<Self> {
         if profile.alphabet == Alphabet::Protein {
-            let advice = "SAM holds only nucleotides, and this is a protein profile; use A3M or Stockholm";
+            let advice = "SAM holds only nucleotides, and this is a protein profile; use --codons for DNA reads, or another format";
             return Err(Error::Unrepresentable(advice.into()));
         }
         let forbidden = |c: char| !c.is_ascii_graphic() || "\\,\"'`()[]{}<>".contains(c);

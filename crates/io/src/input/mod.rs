@@ -8,7 +8,7 @@ mod stream;
 
 use std::fs::File;
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -32,6 +32,8 @@ pub struct Input {
     progress: Progress,
     /// The number of the first line that has not been handed out.
     next_line: u64,
+    /// The file, if it is a regular one, which can also be mapped.
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Input {
@@ -44,7 +46,7 @@ impl Input {
         let name = path.to_string_lossy();
         let file = File::open(path).map_err(|cause| unreadable(&name, cause))?;
         let size = file.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
-        Self::new(&name, Box::new(file), size)
+        Ok(Self { path: size.map(|_| path.to_owned()), ..Self::new(&name, Box::new(file), size)? })
     }
 
     /// Treats bytes in memory as the content of a file called `name`.
@@ -56,12 +58,25 @@ impl Input {
     fn new(name: &str, raw: Reader, size: Option<u64>) -> Result<Self> {
         let progress = Progress::new(size);
         let (stream, format) = recognise(progress.counting(raw)).map_err(|cause| unreadable(name, cause))?;
-        Ok(Self { name: text::line(name).into(), stream, format, progress, next_line: 1 })
+        Ok(Self { name: text::line(name).into(), stream, format, progress, next_line: 1, path: None })
     }
 
     /// What messages call this input.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The same input under another name.
+    pub fn called(self, name: &str) -> Self {
+        Self { name: text::line(name).into(), ..self }
+    }
+
+    /// Writes the whole content, decompressed.
+    pub fn copy_to(mut self, out: &mut dyn io::Write) -> Result<()> {
+        while let count @ 1.. = self.peek(1 << 20)?.len() {
+            out.write_all(&self.stream.take(count))?;
+        }
+        Ok(())
     }
 
     /// What the content looks like.

@@ -5,7 +5,7 @@ use malleus_core::{Profile, Tail, Transitions};
 /// Files round their numbers, some tools to few digits.
 const TOLERANCE: f32 = 0.01;
 
-pub(super) fn length(columns: usize) -> Result<(), String> {
+pub(crate) fn length(columns: usize) -> Result<(), String> {
     match columns {
         1..=Profile::MAX_LENGTH => Ok(()),
         _ => Err(format!("a profile has from 1 to {} columns, not {columns}", Profile::MAX_LENGTH)),
@@ -41,8 +41,8 @@ pub(super) fn tail(tail: Tail) -> Result<(), String> {
     }
 }
 
-/// All of the checks, and that the parts agree in length.
-pub(super) fn profile(profile: &Profile) -> Result<(), String> {
+/// Whether all parts have the sizes that the number of nodes asks for.
+pub(crate) fn sizes(profile: &Profile) -> Result<(), String> {
     let (columns, size) = (profile.transitions.len().saturating_sub(1), profile.alphabet.size());
     length(columns)?;
     let provenance = &profile.provenance;
@@ -60,6 +60,12 @@ pub(super) fn profile(profile: &Profile) -> Result<(), String> {
             return Err(format!("'{part}' has length {found}, but {columns} columns need {expected}"));
         }
     }
+    Ok(())
+}
+
+/// All of the checks, and that the parts agree in length.
+pub(super) fn profile(profile: &Profile) -> Result<(), String> {
+    sizes(profile)?;
     for (node, out) in profile.transitions.iter().enumerate() {
         let matches =
             if node > 0 { distribution("match emissions", profile.match_emissions(node)) } else { Ok(()) };

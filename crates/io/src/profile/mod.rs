@@ -1,6 +1,6 @@
 //! Profile files.
 
-mod check;
+pub(crate) mod check;
 mod hmm;
 mod json;
 
@@ -11,7 +11,7 @@ use malleus_core::Profile;
 use rayon::prelude::*;
 
 use crate::input::Format;
-use crate::{Input, Result, format_extension};
+use crate::{Input, Kind, Library, Result, format_extension};
 
 /// How profiles are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +39,10 @@ pub fn read_profiles(mut input: Input) -> Result<Vec<Profile>> {
     match input.format() {
         Format::Hmm => input.parse_in_parallel(hmm::MARKER, |piece| hmm::read(piece.lines())),
         Format::Json => input.whole()?.parse(|piece| json::read(&piece.bytes)),
+        _ if input.kind() == Kind::Library => {
+            let library = Library::open(input)?;
+            (0..library.summaries().len()).into_par_iter().map(|index| library.decode(index)).collect()
+        }
         _ => Err(input.mismatch("profiles")),
     }
 }

@@ -115,6 +115,14 @@ enum Content {
 }
 
 impl Chunk {
+    /// The bytes of text, or of residues if they are already parsed.
+    pub fn size(&self) -> usize {
+        match &self.content {
+            Content::Fasta(piece) | Content::Fastq(piece, _) => piece.bytes.len(),
+            Content::Parsed(batch) => batch.residue_count(),
+        }
+    }
+
     /// Parses and checks the records.
     pub fn parse(self) -> Result<Batch> {
         match self.content {

@@ -1,0 +1,266 @@
+//! `malleus search`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use malleus_core::filter::Stringency;
+use malleus_core::{Aligned, Hit, Profile};
+use malleus_engine::Monitor;
+use malleus_engine::search::{
+    CutoffKind, Iterated, Matrix, QueryKind, QueryOptions, Round, SearchOptions, Threshold, Thresholds,
+    load_queries, search, search_in_rounds,
+};
+use malleus_io::{
+    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, HitTable, Input, Output, ProfileFormat,
+    TableFormat, write_hit_table, write_hits, write_profiles,
+};
+
+use crate::options::{
+    BuildOptions, NucleotideOptions, Session, choice, number, paths, positive, screen_style,
+};
+
+const FORMATS: &[(&str, HitFormat)] = &[
+    ("tsv", HitFormat::Table(TableFormat::Tsv)),
+    ("jsonl", HitFormat::Table(TableFormat::Jsonl)),
+    ("pairs", HitFormat::Pairs),
+    ("gff", HitFormat::Gff),
+    ("bed", HitFormat::Bed),
+    ("fasta", HitFormat::Fasta),
+];
+
+const CUTOFFS: &[(&str, CutoffKind)] =
+    &[("ga", CutoffKind::Gathering), ("tc", CutoffKind::Trusted), ("nc", CutoffKind::Noise)];
+
+pub const MATRICES: &[(&str, Matrix)] = &[
+    ("blosum30", Matrix::Blosum30),
+    ("blosum45", Matrix::Blosum45),
+    ("blosum62", Matrix::Blosum62),
+    ("pam40", Matrix::Pam40),
+    ("pam120", Matrix::Pam120),
+    ("pam200", Matrix::Pam200),
+    ("pam250", Matrix::Pam250),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Profiles, an index, alignments, or single sequences
+    queries: PathBuf,
+    /// Proteins, genomes or reads: FASTA or FASTQ, plain or compressed
+    #[arg(required = true)]
+    targets: Vec<PathBuf>,
+    /// Use no filters, which is far slower and a little more sensitive
+    #[arg(long)]
+    max: bool,
+    /// Keep each target's best chain of domains that do not overlap, over all queries
+    #[arg(long)]
+    best: bool,
+    /// The seed for splitting a region into domains
+    #[arg(long, default_value_t = 42, value_name = "N")]
+    seed: u64,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    nucleotides: NucleotideOptions,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Thresholds")]
+struct Limits {
+    /// Report targets up to this E-value [default: 0.01]
+    #[arg(short = 'E', long, value_name = "E", value_parser = positive, conflicts_with = "bits")]
+    evalue: Option<f64>,
+    /// Report targets from these bits
+    #[arg(short = 'T', long, allow_hyphen_values = true, value_parser = number)]
+    bits: Option<f64>,
+    /// Use each profile's curated cutoff; -E or -T then serves the profiles that have none
+    #[arg(long, value_parser = choice(CUTOFFS), ignore_case = true)]
+    cutoff: Option<CutoffKind>,
+    /// Report a protein's domains up to this conditional E-value, and always its best one
+    #[arg(long, default_value_t = 0.01, value_name = "E", value_parser = positive)]
+    domain_evalue: f64,
+    /// The size of the search for E-values: a number of proteins, or megabases with each strand counted
+    #[arg(short = 'Z', long, value_name = "SIZE", value_parser = positive)]
+    space: Option<f64>,
+    /// Keep only this many of each query's best targets
+    #[arg(long, value_name = "N")]
+    max_hits: Option<NonZeroUsize>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Queries")]
+struct Query {
+    /// What a FASTA file of queries holds [default: an alignment if it has a gap]
+    #[arg(long, value_name = "KIND")]
+    #[arg(value_parser = choice(&[("alignment", QueryKind::Alignment), ("sequences", QueryKind::Sequences)]))]
+    query_is: Option<QueryKind>,
+    /// The substitution matrix for single proteins
+    #[arg(long, default_value = "blosum62", value_parser = choice(MATRICES), ignore_case = true)]
+    matrix: Matrix,
+    /// Search again with a profile of the included hits, up to this many times in all
+    #[arg(long, default_value = "1", value_name = "N", conflicts_with = "cutoff")]
+    rounds: NonZeroUsize,
+    /// Include hits up to this E-value in the next round and in --alignment [default: 0.001 with
+    /// --rounds, and otherwise all that are reported]
+    #[arg(long, value_name = "E", value_parser = positive)]
+    include_evalue: Option<f64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search output")]
+struct Outputs {
+    /// The format [default: by the output's extension, or tsv]
+    #[arg(short, long, value_parser = choice(FORMATS))]
+    format: Option<HitFormat>,
+    /// Write the included domains as an alignment, in the format of the extension or as Stockholm
+    #[arg(long, value_name = "FILE")]
+    alignment: Option<PathBuf>,
+    /// Write the profiles of the last round
+    #[arg(long, value_name = "FILE")]
+    save_profile: Option<PathBuf>,
+    /// Write HMMER's table of targets
+    #[arg(long, value_name = "FILE")]
+    tblout: Option<PathBuf>,
+    /// Write HMMER's table of domains
+    #[arg(long, value_name = "FILE")]
+    domtblout: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn options(&self) -> SearchOptions {
+        let limits = &self.limits;
+        let given = limits.evalue.map(Threshold::Evalue).or(limits.bits.map(Threshold::Bits));
+        let (target, domain) =
+            (given.unwrap_or(Thresholds::default().target), Threshold::Evalue(limits.domain_evalue));
+        let included = self
+            .query
+            .include_evalue
+            .map(Threshold::Evalue)
+            .or((self.query.rounds.get() > 1).then_some(SearchOptions::ROUND_INCLUSION));
+        let usual = Thresholds::default();
+        let (included_target, included_domain) =
+            included.map_or((usual.included_target, usual.included_domain), |both| (both, both));
+        SearchOptions {
+            thresholds: Thresholds { target, domain, included_target, included_domain, ..usual },
+            cutoff: limits.cutoff,
+            falls_back: given.is_some(),
+            space: limits.space,
+            stringency: self.max.then_some(Stringency::NONE),
+            best_only: self.best,
+            max_hits: limits.max_hits.map(NonZeroUsize::get),
+            reading: self.nucleotides.reading(),
+            seed: self.seed,
+            ..SearchOptions::default()
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let (inputs, outputs, rounds) =
+        (paths(&arguments.queries, &arguments.targets), &arguments.outputs, arguments.query.rounds.get());
+    let format = session.format(outputs.format, HitFormat::from_extension)?.unwrap_or_default();
+    let mut output = session.create(&inputs)?;
+    let extras = [&outputs.alignment, &outputs.save_profile, &outputs.tblout, &outputs.domtblout];
+    let [mut alignment, mut saved, mut tblout, mut domtblout] = session.create_extras(extras, &inputs)?;
+    let building = arguments.build.building(session);
+    let query_options = QueryOptions {
+        kind: arguments.query.query_is,
+        building,
+        matrix: arguments.query.matrix,
+        ..QueryOptions::default()
+    };
+    let queries = load_queries(Input::open(&arguments.queries)?, &query_options)?;
+    let (count, is_nucleotide) =
+        (queries.0.summaries().len(), queries.0.summaries()[0].alphabet.is_nucleotide());
+    let alignment_format = outputs
+        .alignment
+        .as_deref()
+        .and_then(AlignmentFormat::from_extension)
+        .unwrap_or(AlignmentFormat::Stockholm);
+    if count > 1 && !matches!(alignment_format, AlignmentFormat::Stockholm | AlignmentFormat::Pairs) {
+        bail!("the {count} queries make {count} alignments, which only a Stockholm file (.sto) can hold");
+    }
+
+    let (sequences, options) =
+        (session.sequences(&arguments.targets, arguments.nucleotides.phred), arguments.options());
+    let Iterated { found, profiles, first_rows } = if rounds > 1 || alignment.is_some() || saved.is_some() {
+        search_in_rounds(
+            queries,
+            sequences,
+            &options,
+            rounds,
+            |Round { number, profile, hits, new_targets, .. }| {
+                if rounds > 1 {
+                    let included = hits.iter().filter(|hit| hit.is_included).count();
+                    session.terminal.note(&format!(
+                        "{}, round {number}: {included} included, {new_targets} new",
+                        profile.label.name
+                    ));
+                }
+                Ok(())
+            },
+        )?
+    } else {
+        Iterated {
+            found: search(&queries.0, sequences, &options)?,
+            profiles: Vec::new(),
+            first_rows: Vec::new(),
+        }
+    };
+
+    let style = screen_style(&output);
+    write_hits(&mut output, &found.hits, format, style)?;
+    let per_target = if is_nucleotide { HitTable::Nucleotide } else { HitTable::Targets };
+    for (file, table) in [(&mut tblout, per_target), (&mut domtblout, HitTable::Domains)] {
+        file.iter_mut().try_for_each(|file| write_hit_table(file, &found.hits, table, false))?;
+    }
+    if let Some(file) = &mut alignment {
+        let only_included = rounds > 1 || arguments.query.include_evalue.is_some();
+        write_alignments(file, alignment_format, (&profiles, &first_rows), &found.hits, only_included)?;
+    }
+    if let Some(file) = &mut saved {
+        let format = outputs
+            .save_profile
+            .as_deref()
+            .and_then(|path: &Path| ProfileFormat::from_extension(path))
+            .unwrap_or_default();
+        write_profiles(file, &profiles.into_iter().map(Arc::unwrap_or_clone).collect::<Vec<_>>(), format)?;
+    }
+    Ok([Some(output), alignment, saved, tblout, domtblout]
+        .into_iter()
+        .flatten()
+        .try_for_each(Output::finish)?)
+}
+
+/// One alignment for each query that has any rows, with the query first if it is a single sequence.
+pub fn write_alignments(
+    file: &mut Output,
+    format: AlignmentFormat,
+    (profiles, first_rows): (&[Arc<Profile>], &[Aligned]),
+    hits: &[Hit],
+    only_included: bool,
+) -> Result<()> {
+    let mut rows: Vec<Vec<_>> =
+        (0..profiles.len()).map(|query| first_rows.get(query).cloned().into_iter().collect()).collect();
+    for hit in hits {
+        let domains = hit
+            .domains
+            .iter()
+            .filter(|domain| if only_included { domain.is_included } else { domain.is_reported });
+        rows[hit.query].extend(domains.map(|domain| hit.row(domain)));
+    }
+    for (profile, rows) in profiles.iter().zip(rows).filter(|(_, rows)| !rows.is_empty()) {
+        let writer = AlignmentWriter::new(profile, format, AlignmentStyle::default())?;
+        let mut sink = writer.begin(file)?;
+        sink.write(writer.prepare(rows))?;
+        sink.finish()?;
+    }
+    Ok(())
+}

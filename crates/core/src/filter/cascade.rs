@@ -1,0 +1,227 @@
+//! The filters after the ungapped one, in turn, for one profile and a batch of targets.
+//!
+//! A target's verdict never depends on the others in its batch.
+
+use std::sync::OnceLock;
+
+use fearless_simd::Level;
+
+use super::composition::Composition;
+use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
+use crate::domains::padded_bits;
+use crate::{Alphabet, Calibration, Mode, Profile, Scorer, Workspace};
+
+/// Allows for the gapped filter's rounding.
+const GAPPED_MARGIN: f64 = 0.5;
+/// A row of the gapped filter, over all its lanes, takes about as long as this many rows of Forward.
+const GAPPED_ROW_COST: usize = 3;
+
+/// How much each of the three filters lets through: ungapped, gapped and Forward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stringency {
+    /// The P-values at which they pass.
+    pub pvalues: [f64; 3],
+    /// The residues whose composition is held against a target; a longer one's is scaled down to these.
+    pub bias_reach: [f64; 3],
+}
+
+impl Stringency {
+    /// HMMER's, for profiles of this alphabet.
+    pub fn usual(alphabet: Alphabet) -> Self {
+        match alphabet.is_nucleotide() {
+            true => Self { pvalues: [0.02, 3e-3, 3e-5], bias_reach: [110.0, 240.0, 1000.0] },
+            false => Self { pvalues: [0.02, 1e-3, 1e-5], bias_reach: [f64::INFINITY; 3] },
+        }
+    }
+
+    /// No filters.
+    pub const NONE: Self = Self { pvalues: [1.0; 3], bias_reach: [0.0; 3] };
+}
+
+/// A target, or a part of one, that has passed the ungapped filter against the plain null.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate<'a> {
+    /// Its residues.
+    pub codes: &'a [u8],
+    /// The length that the models take it to have; no less than its own.
+    pub length: usize,
+    /// Its best ungapped match.
+    pub thirds: u8,
+}
+
+/// How many candidates have passed each filter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Passes {
+    /// The ungapped filter.
+    pub ungapped: u64,
+    /// The same against the composition null.
+    pub composition: u64,
+    /// The gapped filter, or Forward where that came first.
+    pub gapped: u64,
+    /// All filters.
+    pub forward: u64,
+}
+
+impl std::ops::AddAssign for Passes {
+    fn add_assign(&mut self, other: Self) {
+        self.ungapped += other.ungapped;
+        self.composition += other.composition;
+        self.gapped += other.gapped;
+        self.forward += other.forward;
+    }
+}
+
+/// One thread's memory for a [`Cascade`].
+#[derive(Default)]
+pub struct CascadeWorkspace {
+    dp: Workspace,
+    gapped: GappedWorkspace,
+}
+
+/// One profile's filters. Threads share it.
+pub struct Cascade<'p> {
+    scorer: Scorer<'p>,
+    stringency: Stringency,
+    /// The bits at which each filter passes.
+    thresholds: [f64; 3],
+    /// The ungapped bits that make the gapped filter needless.
+    sure_bits: f64,
+    composition: Composition,
+    gapped: OnceLock<Gapped>,
+}
+
+/// A candidate on its way.
+struct Runner<'a> {
+    index: usize,
+    candidate: Candidate<'a>,
+    /// The bits that each filter holds against it.
+    bias: [f64; 3],
+    needs_gapped: bool,
+    needs_forward: bool,
+}
+
+impl<'p> Cascade<'p> {
+    /// The filters of a profile with the given statistics.
+    pub fn new(profile: &'p Profile, calibration: Calibration, stringency: Stringency) -> Self {
+        let (Calibration { ungapped, viterbi, forward }, pvalues) = (calibration, stringency.pvalues);
+        Self {
+            scorer: Scorer::new(profile, Mode::Local),
+            stringency,
+            thresholds: [
+                ungapped.gumbel_bits(pvalues[0]),
+                viterbi.gumbel_bits(pvalues[1]),
+                forward.exponential_bits(pvalues[2]),
+            ],
+            sure_bits: ungapped.gumbel_bits(pvalues[1]),
+            composition: Composition::new(profile),
+            gapped: OnceLock::new(),
+        }
+    }
+
+    /// The profile, in local mode.
+    pub fn scorer(&self) -> &Scorer<'p> {
+        &self.scorer
+    }
+
+    /// The numbers of the candidates that pass every filter and whose Forward score reaches `least_bits`.
+    pub fn sift(
+        &self,
+        candidates: &[Candidate],
+        least_bits: f64,
+        work: &mut CascadeWorkspace,
+        passes: &mut Passes,
+    ) -> Vec<usize> {
+        let mut runners: Vec<_> =
+            candidates.iter().enumerate().filter_map(|(index, &c)| self.ungapped(index, c, passes)).collect();
+        passes.composition += runners.len() as u64;
+
+        // The order of filters changes no verdict, so Forward goes first where lanes would stand empty.
+        runners.sort_unstable_by_key(|runner| {
+            (!runner.needs_gapped, std::cmp::Reverse(runner.candidate.codes.len()))
+        });
+        let lengths =
+            runners.iter().filter(|runner| runner.needs_gapped).map(|runner| runner.candidate.codes.len());
+        let mut early = stragglers(&lengths.collect::<Vec<_>>());
+        runners.retain_mut(|runner| {
+            runner.needs_forward = early == 0;
+            early = early.saturating_sub(1);
+            runner.needs_forward || self.passes_forward(runner, least_bits, work)
+        });
+
+        let waiting: Vec<_> = runners
+            .iter()
+            .filter(|runner| runner.needs_gapped)
+            .map(|runner| runner.candidate.codes)
+            .collect();
+        if !waiting.is_empty() {
+            let filter = self.gapped.get_or_init(|| Gapped::new(Level::new(), self.scorer.profile()));
+            let mut scores = filter.scores(&waiting, &mut work.gapped).into_iter();
+            runners.retain(|runner| {
+                !runner.needs_gapped || scores.next().is_some_and(|bits| self.passes_gapped(runner, bits))
+            });
+        }
+        passes.gapped += runners.len() as u64;
+        runners.retain(|runner| !runner.needs_forward || self.passes_forward(runner, least_bits, work));
+        passes.forward += runners.len() as u64;
+        let mut survivors: Vec<_> = runners.iter().map(|runner| runner.index).collect();
+        survivors.sort_unstable();
+        survivors
+    }
+
+    fn ungapped<'a>(
+        &self,
+        index: usize,
+        candidate: Candidate<'a>,
+        passes: &mut Passes,
+    ) -> Option<Runner<'a>> {
+        let Candidate { codes, length, thirds } = candidate;
+        let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
+        let entered = matched + Ungapped::entry_bits(self.scorer.profile().len());
+        let bits = entered + Ungapped::flank_bits(length);
+        if codes.is_empty() || (bits < self.thresholds[0] && !could_repeat(entered, length)) {
+            return None;
+        }
+        passes.ungapped += 1;
+        let is_wary = self.stringency.bias_reach != [0.0; 3];
+        let bias = if is_wary { self.composition.bits(codes, length) } else { 0.0 };
+        let bias = self.stringency.bias_reach.map(|reach| bias * (reach / codes.len() as f64).min(1.0));
+        let needs_gapped = bits - bias[1] < self.sure_bits;
+        (bits - bias[0] >= self.thresholds[0] || could_repeat(entered, length)).then_some(Runner {
+            index,
+            candidate,
+            bias,
+            needs_gapped,
+            needs_forward: true,
+        })
+    }
+
+    fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
+        let length = runner.candidate.length;
+        entered + Gapped::flank_bits(length) - runner.bias[1] + GAPPED_MARGIN >= self.thresholds[1]
+            || could_repeat(entered, length)
+    }
+
+    fn passes_forward(&self, runner: &Runner, least_bits: f64, work: &mut CascadeWorkspace) -> bool {
+        let Candidate { codes, length, .. } = runner.candidate;
+        padded_bits(&self.scorer, codes, length, &mut work.dp)
+            >= least_bits.max(self.thresholds[2] + runner.bias[2])
+    }
+}
+
+/// Whether a match pays for the way back to another. The byte filters see only the best one, so they
+/// cannot rule out that several add up to a pass.
+fn could_repeat(entered_bits: f64, length: usize) -> bool {
+    entered_bits + move_bits(length) - 1.0 > 0.0
+}
+
+/// How many of the longest targets cost less in Forward than they would add to the gapped filter.
+fn stragglers(longest_first: &[usize]) -> usize {
+    let (lanes, all) = (super::ungapped::vector_width(Level::new()), longest_first.iter().sum::<usize>());
+    let mut taken = 0;
+    let costs = longest_first.iter().chain([&0]).map(|&next| {
+        let cost = taken + GAPPED_ROW_COST * next.max((all - taken) / lanes);
+        taken += next;
+        cost
+    });
+    costs.enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(count, _)| count)
+}

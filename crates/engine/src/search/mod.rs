@@ -1,0 +1,125 @@
+//! The `search` job: one driver for every kind of query and target.
+//!
+//! Targets are read once, in [`blocks`]. Profiles are grouped into banks, which the ungapped filter scans
+//! together. A task is one bank on one block: it [`scan`]s the block, and takes each of the bank's profiles
+//! through the other filters to its domains. The [`report`] then applies E-values and thresholds.
+
+mod best;
+mod blocks;
+mod frameshifts;
+mod options;
+mod queries;
+mod report;
+mod rounds;
+mod scan;
+mod windows;
+
+use std::sync::Arc;
+
+use malleus_core::filter::Passes;
+use malleus_core::{Alphabet, Hit};
+use malleus_io::Library;
+
+pub use options::{CutoffKind, SearchOptions, Threshold, Thresholds};
+pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
+pub use rounds::{Iterated, Round, search_in_rounds};
+
+use self::blocks::{Block, Cutting};
+use self::scan::Scanner;
+use crate::profiles::common_alphabet;
+use crate::{Result, Sequences, pipeline};
+
+/// How much was searched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Space {
+    /// The number of target sequences.
+    pub targets: u64,
+    /// Those of them that are proteins.
+    pub proteins: u64,
+    /// Their residues.
+    pub residues: u64,
+    /// The bases of nucleotide targets, once for each strand that was searched.
+    pub bases: u64,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The reported hits: by query and then best first, or with `best_only` along the targets.
+    pub hits: Vec<Hit>,
+    /// How much was searched.
+    pub space: Space,
+    /// For each query, what passed each filter.
+    pub passes: Vec<Passes>,
+}
+
+/// Searches sequences with every profile of a library.
+pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) -> Result<Found> {
+    let summaries = library.summaries();
+    let alphabet = common_alphabet(summaries.iter().map(|summary| (&*summary.label.name, summary.alphabet)))?;
+    summaries.iter().try_for_each(|summary| options.check(summary))?;
+    let cached = scan::cache(library);
+    let scanner = Scanner::new(library, &cached, options);
+    let cutting = Cutting::new(summaries, options.reading);
+
+    let bytes = block_bytes(sequences.stored_size(), scanner.banks(), alphabet, options.is_filtered());
+    let blocks = blocks::of(sequences.portions(bytes, alphabet), bytes, cutting);
+    let work = |(block, bank): (Arc<Block>, usize), state: &mut scan::State| {
+        let Some(targets) = block.targets(&cutting)? else { return Ok(None) };
+        if bank == 0 {
+            scanner.count(targets.space);
+        }
+        Ok(Some((block.number, (bank == 0).then_some(targets.space), scanner.scan(bank, targets, state)?)))
+    };
+    let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
+    // For each block, the number of targets that have ended before it.
+    let mut firsts = Vec::new();
+    pipeline::run(tasks(blocks, scanner.banks()), work, |done| {
+        let Some((block, space, (mut hits, passes))) = done else { return Ok(()) };
+        if let Some(space) = space {
+            firsts.push(found.space.targets);
+            found.space += space;
+        }
+        // A block that failed to parse has no entry, and its error is still to come.
+        hits.iter_mut().for_each(|hit| hit.target.index += firsts.get(block).unwrap_or(&0));
+        found.hits.append(&mut hits);
+        passes.into_iter().for_each(|(query, passes)| found.passes[query] += passes);
+        Ok(())
+    })?;
+    report::finish(&mut found, summaries, options);
+    Ok(found)
+}
+
+impl std::ops::AddAssign for Space {
+    fn add_assign(&mut self, other: Self) {
+        self.targets += other.targets;
+        self.proteins += other.proteins;
+        self.residues += other.residues;
+        self.bases += other.bases;
+    }
+}
+
+/// Large blocks fill the gapped filter's lanes; small ones stay in the cache and keep all threads busy.
+fn block_bytes(stored: Option<u64>, banks: usize, alphabet: Alphabet, is_filtered: bool) -> usize {
+    let largest = if banks < 4 || alphabet.is_nucleotide() { 1 << 20 } else { 4 << 20 };
+    let tasks = rayon::current_num_threads() * if is_filtered { 8 } else { 32 };
+    stored.map_or(1 << 20, |stored| (stored as usize).saturating_mul(banks) / tasks).clamp(1 << 15, largest)
+}
+
+/// Every bank on every block. A block's first task parses it, so that one goes ahead of the block before,
+/// and the others need not wait.
+fn tasks(
+    blocks: impl Iterator<Item = Result<Block>>,
+    banks: usize,
+) -> impl Iterator<Item = Result<(Arc<Block>, usize)>> {
+    let mut earlier = None;
+    blocks.map(Some).chain([None]).flat_map(move |block| {
+        let block = block.map(|block| block.map(Arc::new));
+        let waiting =
+            std::mem::replace(&mut earlier, block.as_ref().and_then(|block| block.as_ref().ok().cloned()));
+        let rest = waiting
+            .into_iter()
+            .flat_map(move |block: Arc<Block>| (1..banks).map(move |bank| Ok((block.clone(), bank))));
+        block.map(|block| block.map(|block| (block, 0))).into_iter().chain(rest)
+    })
+}

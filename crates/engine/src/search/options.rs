@@ -1,0 +1,152 @@
+//! What a search looks for, and what it reports.
+
+use malleus_core::Cutoff;
+use malleus_core::filter::Stringency;
+use malleus_io::{Summary, text};
+
+use crate::{Error, ReadingOptions, Result};
+
+/// What a target or a domain must reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Threshold {
+    /// At most this E-value; for a protein's domains, the conditional one.
+    Evalue(f64),
+    /// At least these bits.
+    Bits(f64),
+}
+
+impl Threshold {
+    pub(super) fn passes(self, bits: f32, evalue: f64) -> bool {
+        match self {
+            Self::Evalue(most) => evalue <= most,
+            Self::Bits(least) => bits >= least as f32,
+        }
+    }
+}
+
+/// The thresholds of one profile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Thresholds {
+    /// For reporting a target, or a hit in nucleotides.
+    pub target: Threshold,
+    /// For reporting a protein's domains.
+    pub domain: Threshold,
+    /// For listing them in HMMER's tables.
+    pub listed_domain: Threshold,
+    /// For including a target in a new profile.
+    pub included_target: Threshold,
+    /// For including its domains.
+    pub included_domain: Threshold,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        let (sure, listed_domain) = (Threshold::Evalue(0.01), Threshold::Evalue(10.0));
+        Self { target: sure, domain: sure, listed_domain, included_target: sure, included_domain: sure }
+    }
+}
+
+/// One of a profile's curated cutoffs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CutoffKind {
+    /// `GA`
+    Gathering,
+    /// `TC`
+    Trusted,
+    /// `NC`
+    Noise,
+}
+
+/// How to search.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchOptions {
+    /// The thresholds, where no cutoff applies.
+    pub thresholds: Thresholds,
+    /// The cutoff that replaces all thresholds.
+    pub cutoff: Option<CutoffKind>,
+    /// Whether a profile without that cutoff takes the thresholds, and is not an error.
+    pub falls_back: bool,
+    /// The search space for E-values, in place of what was searched: a number of proteins, or megabases
+    /// of nucleotides with each strand counted.
+    pub space: Option<f64>,
+    /// The number of targets for conditional E-values, in place of those reported.
+    pub domain_space: Option<f64>,
+    /// Whether the sequences are the queries: E-values then count the profiles, and hits go by sequence.
+    pub is_scan: bool,
+    /// The filters, in place of the usual ones for the alphabet.
+    pub stringency: Option<Stringency>,
+    /// Whether scores are corrected for biased composition.
+    pub corrects_bias: bool,
+    /// Whether to keep only each target's best chain of domains that do not overlap.
+    pub best_only: bool,
+    /// The most targets that are reported for each query.
+    pub max_hits: Option<usize>,
+    /// Strands and genetic code.
+    pub reading: ReadingOptions,
+    /// The seed for splitting a region into domains.
+    pub seed: u64,
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        Self {
+            thresholds: Thresholds::default(),
+            cutoff: None,
+            falls_back: false,
+            space: None,
+            domain_space: None,
+            is_scan: false,
+            stringency: None,
+            corrects_bias: true,
+            best_only: false,
+            max_hits: None,
+            reading: ReadingOptions::default(),
+            seed: 42,
+        }
+    }
+}
+
+impl SearchOptions {
+    pub(super) fn is_filtered(&self) -> bool {
+        self.stringency.is_none_or(|stringency| stringency.pvalues[0] < 1.0)
+    }
+
+    pub(super) fn stringency_for(&self, profile: &Summary) -> Stringency {
+        self.stringency.unwrap_or(Stringency::usual(profile.alphabet))
+    }
+
+    pub(super) fn cutoff_of(&self, profile: &Summary) -> Option<Cutoff> {
+        let cutoffs = profile.label.cutoffs;
+        match self.cutoff? {
+            CutoffKind::Gathering => cutoffs.gathering,
+            CutoffKind::Trusted => cutoffs.trusted,
+            CutoffKind::Noise => cutoffs.noise,
+        }
+    }
+
+    pub(super) fn thresholds_of(&self, profile: &Summary) -> Thresholds {
+        self.cutoff_of(profile).map_or(self.thresholds, |cutoff| {
+            let [target, domain] = [cutoff.target, cutoff.domain].map(|bits| Threshold::Bits(bits.into()));
+            Thresholds {
+                target,
+                domain,
+                listed_domain: domain,
+                included_target: target,
+                included_domain: domain,
+            }
+        })
+    }
+
+    pub(super) fn check(&self, profile: &Summary) -> Result<()> {
+        let missing = match self.cutoff.filter(|_| !self.falls_back && self.cutoff_of(profile).is_none()) {
+            None => return Ok(()),
+            Some(CutoffKind::Gathering) => "GA",
+            Some(CutoffKind::Trusted) => "TC",
+            Some(CutoffKind::Noise) => "NC",
+        };
+        let name = text::word(&profile.label.name);
+        Err(Error::Refused(format!(
+            "profile {name} has no {missing} cutoff; give -E or -T for such profiles to fall back on"
+        )))
+    }
+}

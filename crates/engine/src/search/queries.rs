@@ -1,0 +1,109 @@
+//! Queries from whatever the user has: profiles, an index, alignments or single sequences.
+
+use bio::scores;
+use malleus_core::estimate::Substitutions;
+use malleus_core::{Alphabet, Label, Profile};
+use malleus_io::{Batch, Input, Kind, Library, SequenceReader};
+
+use crate::{Building, Error, Result, load_profiles};
+
+/// What a file of queries is taken to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueryKind {
+    /// Rows of an alignment, which make one profile.
+    Alignment,
+    /// Sequences, each of which is a query.
+    Sequences,
+}
+
+/// A substitution matrix for proteins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "these are their usual names")]
+pub enum Matrix {
+    Blosum30,
+    Blosum45,
+    #[default]
+    Blosum62,
+    Pam40,
+    Pam120,
+    Pam200,
+    Pam250,
+}
+
+/// How queries become profiles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct QueryOptions {
+    /// What the file holds, if its content is not to decide.
+    pub kind: Option<QueryKind>,
+    /// For alignments.
+    pub building: Building,
+    /// For single proteins.
+    pub matrix: Matrix,
+    /// For single sequences, the probability of opening a gap, in place of the usual one.
+    pub gap_open: Option<f32>,
+    /// The same for extending it.
+    pub gap_extend: Option<f32>,
+}
+
+/// The queries of a file, and the sequences that they are if they are single ones.
+///
+/// FASTA is an alignment only if it has a gap.
+pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library, Option<Batch>)> {
+    let (file, mut kind) = (input.name().to_owned(), options.kind);
+    match input.kind() {
+        Kind::Library => return Ok((Library::open(input)?, None)),
+        Kind::Profiles => kind = None,
+        Kind::Sequences => kind = Some(QueryKind::Sequences),
+        Kind::Fasta if kind.is_none() => {
+            let text = input.into_bytes()?;
+            let mut rows = text
+                .split(|&byte| byte == b'\n')
+                .filter(|line| !matches!(line.trim_ascii().first(), Some(b'>' | b';' | b'#')));
+            kind =
+                (!rows.any(|row| row.contains(&b'-') || row.contains(&b'.'))).then_some(QueryKind::Sequences);
+            input = Input::from_bytes(&file, text)?;
+        }
+        _ => {}
+    }
+    if kind != Some(QueryKind::Sequences) {
+        return Ok((Library::new(load_profiles(input, &options.building)?), None));
+    }
+    let batch = SequenceReader::new(input, options.building.alphabet, None)?.read_all()?;
+    let substitutions = options.substitutions(batch.alphabet());
+    let profile = |record: malleus_io::Record| {
+        let (name, length) = (record.name.to_owned(), record.residues.len());
+        if !(1..=Profile::MAX_LENGTH).contains(&length) {
+            return Err(Error::unusable(
+                &file,
+                format!("query {name} has {length} residues, and needs from 1 to {}", Profile::MAX_LENGTH),
+            ));
+        }
+        let description = Some(record.description.to_owned()).filter(|text| !text.is_empty());
+        Ok(substitutions.profile(Label { name, description, ..Label::default() }, record.residues))
+    };
+    let profiles = batch.iter().map(profile).collect::<Result<_>>()?;
+    Ok((Library::new(profiles), Some(batch)))
+}
+
+impl QueryOptions {
+    /// The model of a single sequence's relatives.
+    pub fn substitutions(&self, alphabet: Alphabet) -> Substitutions {
+        let score = match self.matrix {
+            Matrix::Blosum30 => scores::blosum30,
+            Matrix::Blosum45 => scores::blosum45,
+            Matrix::Blosum62 => scores::blosum62,
+            Matrix::Pam40 => scores::pam40,
+            Matrix::Pam120 => scores::pam120,
+            Matrix::Pam200 => scores::pam200,
+            Matrix::Pam250 => scores::pam250,
+        };
+        let mut model = if alphabet.is_nucleotide() {
+            Substitutions::nucleotide(alphabet)
+        } else {
+            Substitutions::new(alphabet, score)
+        };
+        (model.open, model.extend) =
+            (self.gap_open.unwrap_or(model.open), self.gap_extend.unwrap_or(model.extend));
+        model
+    }
+}

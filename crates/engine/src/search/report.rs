@@ -1,0 +1,125 @@
+//! From scores to a report: E-values, thresholds and order, once the size of the search is known.
+
+use std::collections::HashMap;
+
+use malleus_core::Hit;
+use malleus_io::Summary;
+
+use super::scan::TRANSLATED_LENGTH;
+use super::{Found, SearchOptions, Space, Threshold, best};
+
+/// The number of independent chances that a profile has had at a hit in proteins, or in nucleotides.
+fn chances(
+    profile: &Summary,
+    is_protein: bool,
+    space: Space,
+    profiles: usize,
+    options: &SearchOptions,
+) -> f64 {
+    if is_protein {
+        return options.space.unwrap_or(if options.is_scan {
+            profiles as f64
+        } else {
+            space.proteins as f64
+        });
+    }
+    // A strand has about as many codons in its three frames as it has bases.
+    let bases = options.space.map_or(space.bases as f64, |megabases| megabases * 1e6);
+    let length = profile
+        .max_length
+        .filter(|_| profile.alphabet.is_nucleotide())
+        .map_or(TRANSLATED_LENGTH as f64, f64::from);
+    bases / length * if options.is_scan { profiles as f64 } else { 1.0 }
+}
+
+/// The bits below which no hit can be reported, now that `seen` has been read.
+pub(super) fn least_bits(
+    profile: &Summary,
+    is_protein: bool,
+    seen: Space,
+    profiles: usize,
+    options: &SearchOptions,
+) -> f64 {
+    match options.thresholds_of(profile).target {
+        Threshold::Bits(bits) => bits,
+        // A scan of nucleotides counts the bases of each sequence alone.
+        Threshold::Evalue(_) if options.is_scan && !is_protein => f64::NEG_INFINITY,
+        Threshold::Evalue(most) => profile
+            .calibration
+            .forward
+            .exponential_bits(most / chances(profile, is_protein, seen, profiles, options)),
+    }
+}
+
+pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOptions) {
+    let Found { hits, space, .. } = found;
+    drop_twins(hits);
+    let pvalue = |query: usize, bits: f32| profiles[query].calibration.forward.exponential_log_p(bits.into());
+    hits.retain_mut(|hit| {
+        let (profile, is_protein) = (&profiles[hit.query], hit.reading.strand.is_none());
+        let own_bases = hit.target.length as u64 * if options.reading.strand.is_some() { 1 } else { 2 };
+        let space = if options.is_scan { Space { bases: own_bases, ..*space } } else { *space };
+        let chances = chances(profile, is_protein, space, profiles.len(), options);
+        hit.evalue = pvalue(hit.query, hit.bits).exp() * chances;
+        hit.domains
+            .iter_mut()
+            .for_each(|domain| domain.evalue = pvalue(hit.query, domain.bits).exp() * chances);
+        options.thresholds_of(profile).target.passes(hit.bits, hit.evalue)
+    });
+
+    let asker = |hit: &Hit| if options.is_scan { hit.target.index } else { hit.query as u64 };
+    let place = |hit: &Hit| (hit.query, hit.target.index, hit.domains[0].span.start, hit.reading);
+    hits.sort_by(|a, b| {
+        let by_chance = || pvalue(a.query, a.bits).total_cmp(&pvalue(b.query, b.bits));
+        let by_name = || a.target.name.cmp(&b.target.name);
+        asker(a).cmp(&asker(b)).then_with(by_chance).then_with(by_name).then_with(|| place(a).cmp(&place(b)))
+    });
+    for group in hits.chunk_by_mut(|a, b| asker(a) == asker(b)) {
+        let reported = options.domain_space.unwrap_or(group.len() as f64);
+        for hit in group {
+            let query = hit.query;
+            judge_domains(hit, &profiles[query], options, |bits| pvalue(query, bits).exp() * reported);
+        }
+    }
+    if let Some(most) = options.max_hits {
+        let mut counts = HashMap::<u64, usize>::new();
+        hits.retain(|hit| *counts.entry(asker(hit)).and_modify(|count| *count += 1).or_insert(1) <= most);
+    }
+    if options.best_only {
+        best::keep_best_chains(hits);
+    }
+}
+
+fn judge_domains(
+    hit: &mut Hit,
+    profile: &Summary,
+    options: &SearchOptions,
+    conditional: impl Fn(f32) -> f64,
+) {
+    let (thresholds, stands_alone) = (options.thresholds_of(profile), hit.reading.strand.is_some());
+    let best_bits = hit.best_domain().map(|best| best.bits).filter(|_| options.cutoff_of(profile).is_none());
+    hit.is_included = thresholds.included_target.passes(hit.bits, hit.evalue);
+    for domain in &mut hit.domains {
+        domain.conditional_evalue = if stands_alone { domain.evalue } else { conditional(domain.bits) };
+        let passes =
+            |threshold: Threshold| stands_alone || threshold.passes(domain.bits, domain.conditional_evalue);
+        domain.is_reported = passes(thresholds.domain) || Some(domain.bits) == best_bits;
+        domain.is_listed = passes(thresholds.listed_domain);
+        domain.is_included = hit.is_included && passes(thresholds.included_domain);
+    }
+}
+
+/// Of two hits in nucleotides that are the same one, seen from neighbouring segments, keeps the better.
+fn drop_twins(hits: &mut Vec<Hit>) {
+    let lane = |hit: &Hit| (hit.query, hit.target.index, hit.reading.strand);
+    hits.sort_by_key(|hit| (lane(hit), hit.domains[0].span.start, hit.domains[0].span.end));
+    hits.dedup_by(|next, kept| {
+        let (a, b) = (&kept.domains[0].span, &next.domains[0].span);
+        let is_twin =
+            lane(next) == lane(kept) && 2 * a.end.min(b.end).saturating_sub(b.start) > a.len().min(b.len());
+        if is_twin && next.bits > kept.bits {
+            std::mem::swap(next, kept);
+        }
+        is_twin
+    });
+}

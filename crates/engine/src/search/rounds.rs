@@ -1,0 +1,131 @@
+//! Iterated search: each round's included hits make the next round's profile.
+//!
+//! A profile keeps its query's columns. All queries that still find something new share each pass over the
+//! targets, and only the hits' aligned residues are held.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use malleus_core::estimate::{PathRows, Recipe};
+use malleus_core::filter::Passes;
+use malleus_core::{Aligned, Hit, Op, Profile};
+use malleus_io::{Batch, Library};
+use rayon::prelude::*;
+
+use super::{Found, SearchOptions, Threshold, best, search};
+use crate::{Error, Result, Sequences};
+
+/// One query in one round.
+pub struct Round<'a> {
+    /// The query's place among the queries.
+    pub query: usize,
+    /// The round, from 1.
+    pub number: usize,
+    /// The profile that searched.
+    pub profile: &'a Profile,
+    /// What it found.
+    pub hits: &'a [Hit],
+    /// What passed its filters.
+    pub passes: Passes,
+    /// The whole pass, without hits.
+    pub space: super::Space,
+    /// How many included targets the round before had not included.
+    pub new_targets: usize,
+}
+
+/// The end of an iterated search.
+pub struct Iterated {
+    /// The hits of each query's last round.
+    pub found: Found,
+    /// The profiles that found them.
+    pub profiles: Vec<Arc<Profile>>,
+    /// Each query as the first row of its alignment, if the queries are single sequences.
+    pub first_rows: Vec<Aligned>,
+}
+
+/// Searches up to `rounds` times, and tells `watch` of each query's each round.
+pub fn search_in_rounds(
+    (library, singles): (Library, Option<Batch>),
+    mut sequences: Sequences,
+    options: &SearchOptions,
+    rounds: usize,
+    mut watch: impl FnMut(Round) -> Result<()>,
+) -> Result<Iterated> {
+    let first_rows: Vec<_> = singles.iter().flat_map(Batch::iter).map(first_row).collect();
+    let mut profiles = (0..library.summaries().len())
+        .map(|query| Ok(library.profile(query)?))
+        .collect::<Result<Vec<_>>>()?;
+    let (mut library, mut active): (_, Vec<_>) = (library, (0..profiles.len()).collect());
+    let mut latest = vec![Vec::<Hit>::new(); profiles.len()];
+    let mut all = Found { passes: vec![Passes::default(); profiles.len()], ..Found::default() };
+    for number in 1..=rounds {
+        let these = if number < rounds {
+            sequences.again()?
+        } else {
+            std::mem::replace(&mut sequences, Sequences::from_paths([]))
+        };
+        let found = search(&library, these, &SearchOptions { best_only: false, ..*options })?;
+        let mut hits = found.hits.into_iter().peekable();
+        let mut growing = Vec::new();
+        for (place, &query) in active.iter().enumerate() {
+            let own: Vec<_> = std::iter::from_fn(|| hits.next_if(|hit| hit.query == place))
+                .map(|hit| Hit { query, ..hit })
+                .collect();
+            let new_targets = included(&own).difference(&included(&latest[query])).count();
+            let (profile, passes) = (&*profiles[query], found.passes[place]);
+            watch(Round { query, number, profile, hits: &own, passes, space: found.space, new_targets })?;
+            (latest[query], all.passes[query]) = (own, passes);
+            growing.extend((new_targets > 0).then_some(query));
+        }
+        (all.space, active) = (found.space, growing);
+        if active.is_empty() || number == rounds {
+            break;
+        }
+        let rebuilt =
+            active.par_iter().map(|&query| rebuild(&profiles[query], first_rows.get(query), &latest[query]));
+        library = Library::new(rebuilt.collect::<Result<_>>()?);
+        for (place, &query) in active.iter().enumerate() {
+            profiles[query] = library.profile(place)?;
+        }
+    }
+    all.hits = latest.into_iter().flatten().collect();
+    if options.best_only {
+        best::keep_best_chains(&mut all.hits);
+    }
+    Ok(Iterated { found: all, profiles, first_rows })
+}
+
+impl SearchOptions {
+    /// What is included in later rounds unless the user says otherwise; stricter, since errors multiply.
+    pub const ROUND_INCLUSION: Threshold = Threshold::Evalue(0.001);
+}
+
+fn first_row(record: malleus_io::Record) -> Aligned {
+    let (name, description, length) =
+        (record.name.to_owned(), record.description.to_owned(), record.residues.len());
+    let path = [(Op::Match, length)].into_iter().collect();
+    Aligned { name, description, length, residues: record.residues.to_vec(), path, ..Aligned::default() }
+}
+
+/// The included targets; in nucleotides, the included places to within a profile's length.
+fn included(hits: &[Hit]) -> HashSet<(u64, usize)> {
+    let place = |hit: &Hit| hit.reading.strand.map_or(0, |_| hit.domains[0].span.start / hit.profile.len());
+    hits.iter().filter(|hit| hit.is_included).map(|hit| (hit.target.index, place(hit))).collect()
+}
+
+fn rebuild(previous: &Profile, first_row: Option<&Aligned>, hits: &[Hit]) -> Result<Profile> {
+    let domains = hits.iter().flat_map(|hit| &hit.domains).filter(|domain| domain.is_included);
+    let rows = first_row
+        .map(|row| (&row.residues[..], &row.path))
+        .into_iter()
+        .chain(domains.map(|d| (&d.residues[..], &d.path)));
+    let rows = PathRows { rows: rows.collect(), alphabet: previous.alphabet, columns: previous.len() };
+    if rows.rows.is_empty() {
+        return Ok(previous.clone());
+    }
+    let built = Recipe::default()
+        .build_from(&rows, Some(&rows.marked()))
+        .map_err(|cause| Error::Refused(cause.to_string()))?;
+    let provenance = malleus_core::Provenance { columns: None, ..built.provenance };
+    Ok(Profile { label: previous.label.clone(), provenance, ..built })
+}

@@ -1,0 +1,189 @@
+//! The index file. Nothing in it depends on the CPU that wrote it.
+//!
+//! | Bytes | Content |
+//! | --- | --- |
+//! | 8 | [`LIBRARY_MAGIC`] |
+//! | 4 | the format version |
+//! | 4 | the CRC-32 of everything after the header |
+//! | 8 | where the catalogue starts |
+//! | 8 | the file's length |
+//! | | each profile's ungapped scores, then each profile, then the catalogue in postcard's encoding |
+
+use std::io::Write;
+use std::ops::Deref;
+
+use malleus_core::{Profile, Provenance, Transitions};
+use memmap2::Mmap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Library, Place, Summary};
+use crate::profile::check;
+use crate::{Error, Input, LIBRARY_MAGIC, Result};
+
+const VERSION: u32 = 1;
+const HEADER: usize = 32;
+
+/// An index in memory: mapped, or read if it came through a pipe or a decompressor.
+pub(super) enum Bytes {
+    Mapped(Mmap),
+    Read(Vec<u8>),
+}
+
+impl Bytes {
+    pub fn of(input: Input) -> Result<Self> {
+        // SAFETY: a mapping is sound while no one changes the file, and we replace indexes only by renaming.
+        #[expect(unsafe_code)]
+        let map = |path| unsafe { Mmap::map(&std::fs::File::open(path)?) };
+        let mapped = input
+            .path
+            .as_ref()
+            .map(map)
+            .transpose()
+            .map_err(|cause| Error::Read { file: input.name().into(), cause })?;
+        mapped
+            .filter(|bytes| bytes.starts_with(LIBRARY_MAGIC))
+            .map_or_else(|| input.into_bytes().map(Self::Read), |map| Ok(Self::Mapped(map)))
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(bytes) => bytes,
+            Self::Read(bytes) => bytes,
+        }
+    }
+}
+
+/// What the summary lacks. Numbers are little-endian floats, which need no parsing.
+#[derive(Serialize, Deserialize)]
+struct Body<'a> {
+    provenance: Provenance,
+    composition: Option<Vec<f32>>,
+    matches: &'a [u8],
+    transitions: &'a [u8],
+    /// Insert states mostly emit alike: each distinct run's emissions, and its number of nodes.
+    inserts: &'a [u8],
+    insert_runs: Vec<u32>,
+}
+
+pub(super) fn write(library: &Library, out: &mut dyn Write) -> Result<()> {
+    let numbers = || (0..library.summaries.len()).into_par_iter();
+    let mut parts: Vec<Vec<u8>> =
+        numbers().map(|index| bytemuck::cast_slice(library.ungapped(index).thirds).to_vec()).collect();
+    parts.extend(numbers().map(|index| Ok(encode(&*library.profile(index)?))).collect::<Result<Vec<_>>>()?);
+    let mut end = HEADER;
+    let next_range = |part: &Vec<u8>| {
+        end += part.len();
+        end - part.len()..end
+    };
+    let ranges: Vec<_> = parts.iter().map(next_range).collect();
+    let (ungapped, profiles) = ranges.split_at(library.summaries.len());
+    let places = ungapped
+        .iter()
+        .cloned()
+        .zip(profiles.iter().cloned())
+        .map(|(ungapped, profile)| Place { ungapped, profile });
+    parts.push(serialised(&library.summaries.iter().zip(places).collect::<Vec<_>>()));
+
+    let mut checksum = crc32fast::Hasher::new();
+    parts.iter().for_each(|part| checksum.update(part));
+    let length = HEADER + parts.iter().map(Vec::len).sum::<usize>();
+    out.write_all(LIBRARY_MAGIC)?;
+    out.write_all([VERSION, checksum.finalize()].map(u32::to_le_bytes).as_flattened())?;
+    out.write_all([end as u64, length as u64].map(u64::to_le_bytes).as_flattened())?;
+    Ok(parts.iter().try_for_each(|part| out.write_all(part))?)
+}
+
+/// Checks the whole file, and lists its profiles.
+pub(super) fn catalogue(bytes: &[u8]) -> std::result::Result<Vec<(Summary, Place)>, String> {
+    let (header, body) = bytes.split_at_checked(HEADER).ok_or("the index is truncated")?;
+    let field = |start: usize, size: usize| {
+        header[start..][..size].iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+    };
+    let (version, checksum, start, length) = (field(8, 4), field(12, 4), field(16, 8), field(24, 8));
+    if version != u64::from(VERSION) {
+        return Err(format!("the index has format version {version}, and this Malleus reads {VERSION}"));
+    }
+    if length != bytes.len() as u64 {
+        return Err(format!(
+            "the index is truncated or damaged: it has {} bytes, and should have {length}",
+            bytes.len()
+        ));
+    }
+    let hash = |part: &[u8]| {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(part);
+        hasher
+    };
+    let join = |mut first: crc32fast::Hasher, second| {
+        first.combine(&second);
+        first
+    };
+    if u64::from(body.par_chunks(1 << 20).map(hash).reduce(Default::default, join).finalize()) != checksum {
+        return Err("the index is damaged: its checksum does not match".into());
+    }
+    let is_sound = |(summary, place): &(Summary, Place)| {
+        let cells = bytes.get(place.ungapped.clone()).map(<[u8]>::len);
+        check::length(summary.columns).is_ok()
+            && cells == Some(summary.columns * summary.alphabet.codes())
+            && bytes.get(place.profile.clone()).is_some()
+    };
+    let listed = bytes.get(start as usize..).and_then(|rest| postcard::from_bytes::<Vec<_>>(rest).ok());
+    listed
+        .filter(|listed| !listed.is_empty() && listed.iter().all(is_sound))
+        .ok_or_else(|| "the index's catalogue is damaged".into())
+}
+
+fn serialised(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data can always be encoded")
+}
+
+fn encode(profile: &Profile) -> Vec<u8> {
+    let bytes = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<_>>();
+    let nodes: Vec<_> = profile.inserts.chunks(profile.alphabet.size()).collect();
+    let runs = || nodes.chunk_by(|a, b| a == b);
+    let transitions: Vec<_> = profile
+        .transitions
+        .iter()
+        .flat_map(|t| [t.mm, t.mi, t.md, t.im, t.ii, t.id, t.dm, t.di, t.dd])
+        .collect();
+    serialised(&Body {
+        provenance: profile.provenance.clone(),
+        composition: profile.composition.clone(),
+        matches: &bytes(&profile.matches),
+        transitions: &bytes(&transitions),
+        inserts: &runs().flat_map(|run| bytes(run[0])).collect::<Vec<_>>(),
+        insert_runs: runs().map(|run| run.len() as u32).collect(),
+    })
+}
+
+pub(super) fn decode(summary: &Summary, bytes: &[u8]) -> std::result::Result<Profile, String> {
+    let nodes = |body: &Body| body.insert_runs.iter().map(|&run| run as usize).sum::<usize>();
+    let body = postcard::from_bytes(bytes).ok().filter(|body| nodes(body) == summary.columns + 1);
+    let body: Body = body.ok_or("a profile of the index is damaged")?;
+    let floats =
+        |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&float| f32::from_le_bytes(float)).collect::<Vec<_>>();
+    let mut inserts = Vec::with_capacity((summary.columns + 1) * summary.alphabet.size());
+    for (emissions, &run) in floats(body.inserts).chunks(summary.alphabet.size()).zip(&body.insert_runs) {
+        (0..run).for_each(|_| inserts.extend_from_slice(emissions));
+    }
+    let node =
+        |&[mm, mi, md, im, ii, id, dm, di, dd]: &[f32; 9]| Transitions { mm, mi, md, im, ii, id, dm, di, dd };
+    let profile = Profile {
+        label: summary.label.clone(),
+        alphabet: summary.alphabet,
+        matches: floats(body.matches),
+        inserts,
+        transitions: floats(body.transitions).as_chunks().0.iter().map(node).collect(),
+        composition: body.composition,
+        calibration: Some(summary.calibration),
+        max_length: summary.max_length,
+        provenance: body.provenance,
+    };
+    // The checksum vouches for the numbers; only sizes could make a kernel fail.
+    check::sizes(&profile).map(|()| profile)
+}
