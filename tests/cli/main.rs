@@ -1,6 +1,6 @@
 //! The command line, run as a user runs it. All topics share one binary, which keeps linking short.
 //!
-//! The tests in [`peers`] need HMMER and samtools: `cargo test --test cli -- --ignored`.
+//! The tests in [`peers`] need HMMER, samtools and Biopython: `cargo test --test cli -- --ignored`.
 
 mod band;
 mod errors;
@@ -12,6 +12,7 @@ mod output;
 mod peers;
 mod profiles;
 mod reads;
+mod search;
 mod stack;
 mod support;
 mod threads;

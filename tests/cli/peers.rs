@@ -1,8 +1,8 @@
-//! Agreement with HMMER and samtools, which must be on the `PATH`.
+//! Agreement with HMMER and samtools, which must be on the `PATH`, and with the system Python's Biopython.
 
 use std::process::Command;
 
-use crate::support::{Folder, Random, numbers, reverse_complement, sam_records, table};
+use crate::support::{Folder, Random, coding, hemoglobin, numbers, reverse_complement, sam_records, table};
 
 /// The output of another program, which must succeed without complaint.
 #[track_caller]
@@ -79,6 +79,79 @@ fn hmmbuild_reads_our_stockholm() {
     peer(&folder, "hmmbuild --hand again.hmm out.sto");
     let length = |file| numbers(&folder.out(&format!("show {file}")), "length");
     assert_eq!(length("again.hmm"), length("globins.afa"));
+}
+
+/// Checks that two of HMMER's tables agree: in some fields exactly, and in others within a tolerance.
+#[track_caller]
+fn assert_tables_agree(folder: &Folder, exact: &[usize], close: &[usize], tolerance: f64) {
+    let texts = ["ours.tbl", "theirs.tbl"].map(|name| folder.read(name));
+    let [mut ours, mut theirs] = texts.each_ref().map(|text| hmmer_rows(text));
+    let key = |row: &Vec<&str>| exact.iter().map(|&field| row[field].to_owned()).collect::<Vec<_>>();
+    ours.sort_by_key(key);
+    theirs.sort_by_key(key);
+    assert!(ours.len() >= 10 && ours.len() == theirs.len(), "{}{}", texts[0], texts[1]);
+    for (ours, theirs) in ours.iter().zip(&theirs) {
+        let gap = |field: usize| ours[field].parse::<f64>().unwrap() - theirs[field].parse::<f64>().unwrap();
+        let is_close = close.iter().all(|&field| gap(field).abs() <= tolerance);
+        assert!(key(ours) == key(theirs) && is_close, "{ours:?}\n{theirs:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs HMMER"]
+fn domains_are_those_of_hmmsearch() {
+    let (folder, globin) = (Folder::new(), hemoglobin());
+    let twice = format!(">twice\n{globin}{}{}\n", Random::new(1).protein(80), &globin[30..]);
+    folder.write("proteins.fa", folder.read("hemoglobins.fa") + &twice);
+    folder.run("build globins.afa -o globins.hmm");
+    folder.run("search globins.hmm proteins.fa --domtblout ours.tbl");
+    peer(&folder, "hmmsearch --domtblout theirs.tbl globins.hmm proteins.fa");
+    // Names, lengths, numbering and positions; then the bits and bias of the target and of the domain.
+    assert_tables_agree(&folder, &[0, 2, 3, 5, 9, 10, 15, 16, 17, 18], &[7, 8, 13, 14], 0.25);
+}
+
+#[test]
+#[ignore = "needs HMMER"]
+fn single_sequences_score_as_in_phmmer() {
+    let folder = Folder::new();
+    folder.write_fasta("query.fa", &[("query", hemoglobin())]);
+    folder.run("search query.fa hemoglobins.fa --tblout ours.tbl");
+    peer(&folder, "phmmer --tblout theirs.tbl query.fa hemoglobins.fa");
+    assert_tables_agree(&folder, &[0, 2], &[5, 6, 8, 9], 0.25);
+}
+
+#[test]
+#[ignore = "needs HMMER"]
+fn genes_score_as_in_nhmmer() {
+    let (folder, mut random) = (Folder::new(), Random::new(1));
+    let gene = random.dna(200);
+    let mut half = || (0..6).map(|_| random.dna(3000) + &random.mutate(&gene, 0.1)).collect::<String>();
+    folder.write_fasta("genome.fa", &[("chromosome", half() + &reverse_complement(&half()))]);
+    folder.write_fasta("gene.fa", &[("gene", gene)]);
+    folder.run("build gene.fa -o gene.hmm");
+    folder.run("search gene.hmm genome.fa -E 1e-5 --tblout ours.tbl");
+    peer(&folder, "nhmmer -E 1e-5 --tblout theirs.tbl gene.hmm genome.fa");
+    assert_tables_agree(&folder, &[0, 2, 10, 11], &[13], 1.0);
+    // Rows of one strand are in order of score; a weak end may differ by a few bases.
+    assert_tables_agree(&folder, &[11], &[4, 5, 6, 7], 5.0);
+}
+
+#[test]
+#[ignore = "needs Biopython"]
+fn searchio_parses_our_tables() {
+    let folder = Folder::new();
+    folder.write_fasta("genes.fa", &[("gene with a description", coding(&hemoglobin()))]);
+    let script = "import sys; from Bio import SearchIO; \
+                  print(sum(len(query.hsps) for query in SearchIO.parse(*sys.argv[1:])))";
+    for files in ["globins.afa hemoglobins.fa", "hemoglobins.fa hemoglobins.fa", "globins.afa genes.fa"] {
+        folder.run(&format!("search {files} --tblout targets.tbl --domtblout domains.tbl"));
+        for (file, format) in [("targets.tbl", "hmmer3-tab"), ("domains.tbl", "hmmsearch3-domtab")] {
+            let mut python = Command::new("/usr/bin/python3");
+            let output = python.args(["-c", script]).arg(folder.path(file)).arg(format).output().unwrap();
+            let expected = format!("{}\n", hmmer_rows(&folder.read(file)).len());
+            assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{files}: {output:?}");
+        }
+    }
 }
 
 #[test]

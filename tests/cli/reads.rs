@@ -71,7 +71,7 @@ fn min_bits_drops_reads_and_counts_them() {
     let (folder, _) = with_reads();
     let printed = folder.run("align gene.fa reads.fa -f a3m --min-bits 30 --scores scores.tsv");
     assert_eq!(records(&printed.out).len(), 2);
-    assert_says(&printed.err, &["1 ", "dropped below 30 bits"]);
+    assert_says(&printed.err, &["1 ", "dropped 1 below 30 bits"]);
     assert_eq!(column(&folder.read("scores.tsv"), "status"), ["aligned", "aligned", "dropped"]);
 }
 

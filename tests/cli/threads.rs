@@ -1,6 +1,6 @@
 //! The same bytes, in input order, on any number of threads.
 
-use crate::support::{Folder, Random, reverse_complement, sam_records};
+use crate::support::{Folder, Random, coding, hemoglobin, reverse_complement, sam_records};
 
 #[track_caller]
 fn on_any_threads(folder: &Folder, line: &str) -> String {
@@ -36,4 +36,29 @@ fn many_alignments_in_one_file() {
     let small = folder.read(&folder.copy("inputs/clean/protein.sto"));
     folder.write("many.sto", folder.out("view globins.afa -f stockholm") + &small.repeat(5));
     on_any_threads(&folder, "build many.sto -f json");
+}
+
+#[test]
+fn searches_of_many_blocks() {
+    let (folder, mut random) = (Folder::new(), Random::new(1));
+    let (globin, gene) = (hemoglobin(), coding(&hemoglobin()));
+    let protein = |number: usize| {
+        let domain = if number.is_multiple_of(40) { &globin[number % 70..] } else { "" };
+        (format!("protein{number}"), random.protein(200) + domain)
+    };
+    folder.write_fasta("proteins.fa", &(0..1500).map(protein).collect::<Vec<_>>());
+    let chromosome: String = (0..12).map(|_| random.dna(50_000) + &random.mutate(&gene, 0.03)).collect();
+    folder.write_fasta("genome.fa", &[("chromosome", chromosome), ("contig", reverse_complement(&gene))]);
+    folder.write_fasta("gene.fa", &[("gene", gene)]);
+    folder.write_fasta("globin.fa", &[("globin", globin)]);
+    folder.run("build globins.afa -o globins.hmm");
+    for line in [
+        "globins.hmm proteins.fa -E 10",
+        "hemoglobins.fa proteins.fa --best",
+        "globin.fa proteins.fa --rounds 2",
+        "gene.fa genome.fa",
+        "globins.hmm genome.fa",
+    ] {
+        assert!(on_any_threads(&folder, &format!("search {line}")).lines().count() > 12, "{line}");
+    }
 }

@@ -1,13 +1,8 @@
 //! DNA on a protein profile.
 
-use crate::support::{Folder, assert_says, column, hemoglobin, records, residues, reverse_complement};
-
-/// DNA that codes for a protein.
-fn coding(protein: &str) -> String {
-    let codons = "GCA TGC GAC GAA TTC GGA CAC ATC AAA CTG ATG AAC CCA CAA CGT AGC ACA GTA TGG TAC";
-    let codon = |acid| codons.split(' ').nth("ACDEFGHIKLMNPQRSTVWY".find(acid).unwrap()).unwrap();
-    protein.chars().map(codon).collect()
-}
+use crate::support::{
+    Folder, assert_says, coding, column, hemoglobin, records, residues, reverse_complement,
+};
 
 /// A folder with a read of one peptide in each of the six frames; and that peptide.
 fn with_frames() -> (Folder, String) {

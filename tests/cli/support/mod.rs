@@ -142,6 +142,13 @@ pub fn placements(row: &str) -> Vec<Option<usize>> {
     row.chars().filter_map(place).collect()
 }
 
+/// DNA that codes for a protein.
+pub fn coding(protein: &str) -> String {
+    let codons = "GCA TGC GAC GAA TTC GGA CAC ATC AAA CTG ATG AAC CCA CAA CGT AGC ACA GTA TGG TAC";
+    let codon = |acid| codons.split(' ').nth("ACDEFGHIKLMNPQRSTVWY".find(acid).unwrap()).unwrap();
+    protein.chars().map(codon).collect()
+}
+
 pub fn reverse_complement(bases: &str) -> String {
     bases.chars().rev().map(|base| char::from(b"TGCA"["ACGT".find(base).unwrap()])).collect()
 }

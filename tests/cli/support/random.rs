@@ -38,6 +38,16 @@ impl Random {
         self.mutate(&bases[start..start + length], share)
     }
 
+    /// An index, drawn in proportion to its weight.
+    pub fn pick(&mut self, weights: &[f64]) -> usize {
+        let mut left = self.0.random::<f64>() * weights.iter().sum::<f64>();
+        let is_reached = |weight: &f64| {
+            left -= weight;
+            left < 0.0
+        };
+        weights.iter().position(is_reached).unwrap_or(weights.len() - 1)
+    }
+
     fn letters(&mut self, letters: &[u8], length: usize) -> String {
         (0..length).map(|_| char::from(letters[self.below(letters.len())])).collect()
     }
