@@ -1,6 +1,7 @@
 //! The second null: a domain's residues drawn, in any order, from the states that its alignment uses.
 //!
-//! What it scores is what composition alone would earn. Inserts and flanks have odds of one.
+//! What it scores is what composition alone would earn. Flanks have odds of one, and so do the inserts
+//! of an envelope that stands alone.
 
 use crate::dp::{PATHS, SampledHit};
 use crate::{Alphabet, Posteriors, Profile};
@@ -9,6 +10,7 @@ use crate::{Alphabet, Posteriors, Profile};
 type Excess = [f32; 20];
 
 /// Sets each residue's log odds from an envelope's posteriors.
+#[inline(never)]
 pub(super) fn from_posteriors(
     profile: &Profile,
     codes: &[u8],
@@ -33,19 +35,30 @@ pub(super) fn from_posteriors(
 }
 
 /// Sets each residue's log odds from the mean over sampled paths of the hit that it lies in.
+#[inline(never)]
 pub(super) fn from_samples(profile: &Profile, codes: &[u8], hits: &[SampledHit], log_odds: &mut [f32]) {
-    let mut sums = vec![Excess::default(); profile.len() + 1];
-    for column in 0..profile.len() {
-        sums[column + 1] = sums[column];
-        add_scaled(&mut sums[column + 1], &column_excess(profile, column), 1.0);
+    let used = hits
+        .iter()
+        .map(|hit| hit.columns.clone())
+        .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        .unwrap_or(0..0);
+    let columns: Vec<_> = used.clone().map(|column| column_excess(profile, column)).collect();
+    let mut sums = vec![Excess::default(); columns.len() + 1];
+    for (at, column) in columns.iter().enumerate() {
+        sums[at + 1] = sums[at];
+        add_scaled(&mut sums[at + 1], column, 1.0);
     }
     let mut changes = vec![Excess::default(); codes.len() + 1];
     for hit in hits {
-        let matched = (hit.residues.len() - hit.inserts) as f32 / hit.residues.len() as f32;
-        let weight = matched / (hit.columns.len() * PATHS) as f32;
-        let mut excess = sums[hit.columns.end];
-        add_scaled(&mut excess, &sums[hit.columns.start], -1.0);
-        add_scaled(&mut changes[hit.residues.start], &excess, weight);
+        let weight = ((hit.residues.len() * PATHS) as f32).recip();
+        let mut excess = sums[hit.columns.end - used.start];
+        add_scaled(&mut excess, &sums[hit.columns.start - used.start], -1.0);
+        // Here HMMER's scores count an inserted residue as one more use of the match state before it,
+        // and leave a hit's first residue out.
+        hit.gaps.iter().for_each(|&(column, uses)| {
+            add_scaled(&mut excess, &columns[column as usize - used.start], uses.into())
+        });
+        add_scaled(&mut changes[hit.residues.start + 1], &excess, weight);
         add_scaled(&mut changes[hit.residues.end], &excess, -weight);
     }
     let mut excess = Excess::default();

@@ -17,8 +17,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::statistics::bits;
 use crate::{Band, Detail, Domain, Flanks, Mode, Op, Residue, Scorer, Subject, Survey, Workspace};
 
-/// Finding regions needs only rough posteriors, and no cells.
-const ROUGH: Detail = Detail { loss: 0.02, least_listed: f32::INFINITY };
+/// Finding regions needs no cell, and no exit, less likely than this.
+const ROUGH: f32 = 5e-5;
 const FINE: Detail = Detail { loss: 1e-3, least_listed: 1e-3 };
 /// A nucleotide envelope reaches no further than this beyond its alignment.
 const OVERHANG: usize = 20;
@@ -84,7 +84,11 @@ impl Finder {
     /// The domains of a target. Their residues are left as codes.
     pub fn find(&mut self, scorer: &Scorer, codes: &[u8], scoring: Scoring) -> Domains {
         let flanks = Flanks::multi_hit(scoring.length.max(codes.len()));
-        let nats = scorer.decode(Subject { codes, band: None, flanks }, ROUGH, &mut self.dp);
+        let detail = Detail {
+            loss: ROUGH * codes.len() as f32,
+            least_listed: f32::INFINITY,
+        };
+        let nats = scorer.decode(Subject { codes, band: None, flanks }, detail, &mut self.dp);
         self.whole.clear();
         self.whole.extend_from_slice(self.dp.posteriors().residues());
         self.second_null.clear();

@@ -97,15 +97,30 @@ impl<R: Semiring> Sweep<'_, R> {
     ) -> (f32, f32) {
         let (lattice, front, model) = (self.lattice, &mut *self.front, self.lattice.model);
         let band = lattice.blocks(row);
+        let (cells, exit) = (self.matrix.row(row).1, model.exit(row + 1 == lattice.rows()));
+        let leaving = Vector::splat(simd, leaving);
         // Paths come from the live blocks of the row below, or from an exit anywhere in this one.
-        let fed = if may_leave { band.clone() } else { front.live.clone() };
+        let mut fed = front.live.clone();
+        for (block, cells) in band.clone().zip(cells).take_while(|_| may_leave) {
+            let mut weights = R::times(cells.matched.load(simd), exit[block].matched.load(simd));
+            if NINE {
+                weights = R::times_plus(cells.inserted.load(simd), exit[block].inserted.load(simd), weights);
+            }
+            if R::posterior(weights, leaving).simd_gt(negligible).any_true() {
+                fed = if fed.is_empty() { block..block + 1 } else { fed.start.min(block)..fed.end.max(block + 1) };
+            }
+        }
+        if fed.is_empty() {
+            front.narrow(0..0);
+            return (R::ZERO, 0.0);
+        }
         let end = fed.end.clamp(band.start, band.end);
-        let cells = &self.matrix.row(row).1[..end - band.start];
-        let (entry, exit) = (model.entry(row == 0), model.exit(row + 1 == lattice.rows()));
+        let cells = &cells[..end - band.start];
+        let entry = model.entry(row == 0);
         let emissions = model.emissions(lattice.codes[row]);
         let is_listing = self.posteriors.has_room();
 
-        let (zero, leaving) = (Vector::splat(simd, R::ZERO), Vector::splat(simd, leaving));
+        let zero = Vector::splat(simd, R::ZERO);
         let mut right = if end < front.blocks.len() { front.blocks[end].matched.load(simd) } else { zero };
         let (mut deletions, mut entering) = (Scan::new(zero), zero);
         let (mut live, mut lowest, mut inside) = (0..0, end, Vector::splat(simd, 0.0));

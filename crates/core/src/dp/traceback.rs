@@ -3,7 +3,7 @@
 use super::lattice::Lattice;
 use super::matrix::Matrix;
 use super::semiring::Semiring;
-use crate::lanes::WIDTH;
+use crate::lanes::{Lanes, WIDTH};
 use crate::{Op, Path};
 
 /// Where an aligned residue lies.
@@ -54,95 +54,119 @@ pub(super) enum State {
     After,
 }
 
-/// A state of the lattice; a path only moves to greater ones. `rows` counts the residues emitted, so it is
-/// one more than the row.
+/// A state of the lattice, packed so that a path only moves to greater numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Spot {
-    pub rows: usize,
-    pub state: State,
-    pub column: usize,
-}
+pub(super) struct Spot(u64);
 
 impl Spot {
+    const COLUMN_BITS: u32 = 24;
+
+    #[inline(always)]
+    fn new(rows: usize, state: State, column: usize) -> Self {
+        Self(((rows as u64) << 3 | state as u64) << Self::COLUMN_BITS | column as u64)
+    }
+
+    #[inline(always)]
     pub fn outside(state: State, rows: usize) -> Self {
-        Self { rows, column: 0, state }
+        Self::new(rows, state, 0)
+    }
+
+    /// The residues emitted, which is one more than the row.
+    #[inline(always)]
+    pub fn rows(self) -> usize {
+        (self.0 >> (Self::COLUMN_BITS + 3)) as usize
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> State {
+        use State::*;
+        [Match, Insert, Delete, Exit, Before, After][((self.0 >> Self::COLUMN_BITS) as usize % 8).min(5)]
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> usize {
+        self.0 as usize % (1 << Self::COLUMN_BITS)
     }
 }
 
 /// Lists the spots from which a path reaches `to`, each with the weight of all such paths.
+#[inline(always)]
 pub(super) fn origins<R: Semiring>(
     lattice: &Lattice<R>,
     matrix: &mut Matrix,
     to: Spot,
     found: &mut Vec<(Spot, f32)>,
 ) {
-    let (model, flanks, row) = (lattice.model, lattice.flanks, to.rows - 1);
+    let (model, flanks, row) = (lattice.model, lattice.flanks, to.rows() - 1);
     matrix.reach(lattice, row);
     let margin = matrix.row(row).0;
+    found.clear();
+    if to.state() == State::Exit {
+        return exits(lattice, matrix, row, found);
+    }
     let mut inside = |found: &mut Vec<_>, rows: usize, column: usize, steps: [f32; 3], rescale| {
         let (block, lane, band) = (column / WIDTH, column % WIDTH, lattice.blocks(rows - 1));
         if band.contains(&block) {
             matrix.reach(lattice, rows - 1);
             let cells = &matrix.row(rows - 1).1[block - band.start];
-            let states = [
-                (State::Match, &cells.matched),
-                (State::Insert, &cells.inserted),
-                (State::Delete, &cells.deleted),
-            ];
-            for ((state, lanes), step) in states.into_iter().zip(steps) {
-                if step != R::ZERO {
-                    found.push((
-                        Spot { rows, column, state },
-                        R::multiply(R::multiply(lanes.0[lane], rescale), step),
-                    ));
-                }
-            }
+            let origin = |state, lanes: &Lanes, step| {
+                (Spot::new(rows, state, column), R::multiply(R::multiply(lanes.0[lane], rescale), step))
+            };
+            found.extend([
+                origin(State::Match, &cells.matched, steps[0]),
+                origin(State::Insert, &cells.inserted, steps[1]),
+                origin(State::Delete, &cells.deleted, steps[2]),
+            ]);
         }
     };
     let moves = |column: usize| (&model.moves[column / WIDTH], column % WIDTH);
-    found.clear();
-    match to.state {
+    match to.state() {
         State::Before | State::After => {
             let (before_loop, after_loop) = lattice.loops(row);
-            let (staying, exit) = match to.state {
+            let (staying, exit) = match to.state() {
                 State::Before => (R::multiply(margin.before, before_loop), flanks.again),
                 _ => (R::multiply(margin.after, after_loop), flanks.leave),
             };
-            found.push((Spot::outside(State::Exit, to.rows), R::multiply(margin.exit, exit)));
-            if row > 0 || to.state == State::Before {
-                found.push((Spot::outside(to.state, row), staying));
+            found.push((Spot::outside(State::Exit, to.rows()), R::multiply(margin.exit, exit)));
+            if row > 0 || to.state() == State::Before {
+                found.push((Spot::outside(to.state(), row), staying));
             }
         }
-        State::Exit => {
-            let (exit, band) = (model.exit(to.rows == lattice.rows()), lattice.blocks(row));
-            for column in band.start * WIDTH..model.columns.min(band.end * WIDTH) {
-                let (gate, lane) = (&exit[column / WIDTH], column % WIDTH);
-                inside(
-                    found,
-                    to.rows,
-                    column,
-                    [gate.matched.0[lane], gate.inserted.0[lane], R::ZERO],
-                    R::ONE,
-                );
-            }
+        State::Delete if to.column() > 0 => {
+            let (t, lane) = moves(to.column() - 1);
+            inside(found, to.rows(), to.column() - 1, [&t.md, &t.id, &t.dd].map(|t| t.0[lane]), R::ONE);
         }
-        State::Delete if to.column > 0 => {
-            let (t, lane) = moves(to.column - 1);
-            inside(found, to.rows, to.column - 1, [&t.md, &t.id, &t.dd].map(|t| t.0[lane]), R::ONE);
-        }
-        State::Delete => {}
+        State::Delete | State::Exit => {}
         State::Match | State::Insert => {
-            let (gate, is_match) = (&model.entry(row == 0)[to.column / WIDTH], to.state == State::Match);
-            if let Some(column) = to.column.checked_sub(usize::from(is_match)).filter(|_| row > 0) {
+            let (gate, is_match) = (&model.entry(row == 0)[to.column() / WIDTH], to.state() == State::Match);
+            if let Some(column) = to.column().checked_sub(usize::from(is_match)).filter(|_| row > 0) {
                 let (t, lane) = moves(column);
                 let steps = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &t.di] };
                 inside(found, row, column, steps.map(|t| t.0[lane]), margin.rescale);
             }
-            let entry = if is_match { &gate.matched } else { &gate.inserted }.0[to.column % WIDTH];
+            let entry = if is_match { &gate.matched } else { &gate.inserted }.0[to.column() % WIDTH];
             found.push((
                 Spot::outside(State::Before, row),
                 R::multiply(R::multiply(margin.before, flanks.enter), entry),
             ));
+        }
+    }
+}
+
+/// Lists the states of a row from which paths leave the profile, but for those with a negligible share.
+fn exits<R: Semiring>(lattice: &Lattice<R>, matrix: &Matrix, row: usize, found: &mut Vec<(Spot, f32)>) {
+    let ((margin, cells), gates) = (matrix.row(row), lattice.model.exit(row + 1 == lattice.rows()));
+    let negligible = R::multiply(margin.exit, R::weight(1e-3 / lattice.model.columns as f32));
+    for (block, cells) in lattice.blocks(row).zip(cells) {
+        let states = [
+            (State::Match, &cells.matched, &gates[block].matched),
+            (State::Insert, &cells.inserted, &gates[block].inserted),
+        ];
+        for (state, weights, gate) in states.into_iter().take(if lattice.model.nine { 2 } else { 1 }) {
+            let leaving =
+                (block * WIDTH..).zip(Lanes::from_fn(|lane| R::multiply(weights.0[lane], gate.0[lane])).0);
+            let likely = leaving.filter(|&(_, weight)| weight >= negligible);
+            found.extend(likely.map(|(column, weight)| (Spot::new(row + 1, state, column), weight)));
         }
     }
 }
@@ -155,9 +179,9 @@ pub(super) fn trace<R: Semiring>(
 ) -> Path {
     let (mut found, mut places) = (Vec::new(), Vec::new());
     let mut at = Spot::outside(State::After, lattice.rows());
-    while at.state != State::Before && at.rows > 0 {
-        if matches!(at.state, State::Match | State::Insert) {
-            places.push(Place { column: at.column as u32, is_insert: at.state == State::Insert });
+    while at.state() != State::Before && at.rows() > 0 {
+        if matches!(at.state(), State::Match | State::Insert) {
+            places.push(Place { column: at.column() as u32, is_insert: at.state() == State::Insert });
         }
         origins(lattice, matrix, at, &mut found);
         let Some(origin) = choose(&found) else {
@@ -165,7 +189,7 @@ pub(super) fn trace<R: Semiring>(
         };
         at = origin;
     }
-    Place::path(at.rows, places.into_iter().rev(), lattice.rows(), lattice.model.columns)
+    Place::path(at.rows(), places.into_iter().rev(), lattice.rows(), lattice.model.columns)
 }
 
 /// The heaviest origin; of equals, the first.

@@ -11,8 +11,8 @@ use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
 use crate::{Alphabet, Calibration, Mode, Profile, Scorer, Workspace};
 
-/// Allows for the gapped filter's rounding.
-const GAPPED_MARGIN: f64 = 0.5;
+/// How many more matches a target is given the benefit of.
+const REPEATS: f64 = 3.0;
 /// A row of the gapped filter, over all its lanes, takes about as long as this many rows of Forward.
 const GAPPED_ROW_COST: usize = 3;
 
@@ -178,7 +178,8 @@ impl<'p> Cascade<'p> {
         let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
         let entered = matched + Ungapped::entry_bits(self.scorer.profile().len());
         let bits = entered + Ungapped::flank_bits(length);
-        if codes.is_empty() || (bits < self.thresholds[0] && !could_repeat(entered, length)) {
+        let hoped = bits + repeats(entered, length);
+        if codes.is_empty() || hoped < self.thresholds[0] {
             return None;
         }
         passes.ungapped += 1;
@@ -186,7 +187,7 @@ impl<'p> Cascade<'p> {
         let bias = if is_wary { self.composition.bits(codes, length) } else { 0.0 };
         let bias = self.stringency.bias_reach.map(|reach| bias * (reach / codes.len() as f64).min(1.0));
         let needs_gapped = bits - bias[1] < self.sure_bits;
-        (bits - bias[0] >= self.thresholds[0] || could_repeat(entered, length)).then_some(Runner {
+        (hoped - bias[0] >= self.thresholds[0]).then_some(Runner {
             index,
             candidate,
             bias,
@@ -197,8 +198,8 @@ impl<'p> Cascade<'p> {
 
     fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
         let length = runner.candidate.length;
-        entered + Gapped::flank_bits(length) - runner.bias[1] + GAPPED_MARGIN >= self.thresholds[1]
-            || could_repeat(entered, length)
+        entered + Gapped::flank_bits(length) + repeats(entered, length)
+            >= self.thresholds[1] + runner.bias[1]
     }
 
     fn passes_forward(&self, runner: &Runner, least_bits: f64, work: &mut CascadeWorkspace) -> bool {
@@ -208,10 +209,9 @@ impl<'p> Cascade<'p> {
     }
 }
 
-/// Whether a match pays for the way back to another. The byte filters see only the best one, so they
-/// cannot rule out that several add up to a pass.
-fn could_repeat(entered_bits: f64, length: usize) -> bool {
-    entered_bits + move_bits(length) - 1.0 > 0.0
+/// The bits that further matches as good could add. The byte filters see only the best one.
+fn repeats(entered_bits: f64, length: usize) -> f64 {
+    REPEATS * (entered_bits + move_bits(length) - 1.0).max(0.0)
 }
 
 /// How many of the longest targets cost less in Forward than they would add to the gapped filter.
