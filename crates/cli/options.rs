@@ -76,7 +76,7 @@ impl Session {
     pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Result<Option<F>> {
         let format = given.or_else(|| from_extension(self.output.as_deref()?));
         let is_a_format = |extension: &String| {
-            ["bam", "cram", "csv", "json", "xls", "xlsx", "pdf", "png"].contains(&extension.as_str())
+            ["bam", "cram", "csv", "html", "json", "xls", "xlsx", "pdf", "png"].contains(&extension.as_str())
         };
         match self.output.as_deref().and_then(format_extension).filter(is_a_format) {
             Some(extension) if format.is_none() => {

@@ -184,6 +184,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         .as_deref()
         .and_then(AlignmentFormat::from_extension)
         .unwrap_or(AlignmentFormat::Stockholm);
+    if alignment_format == AlignmentFormat::Sam && !is_nucleotide {
+        bail!("SAM holds only nucleotides, and the queries are protein; name a .sto or .a3m file");
+    }
     if count > 1 && !matches!(alignment_format, AlignmentFormat::Stockholm | AlignmentFormat::Pairs) {
         bail!("the {count} queries make {count} alignments, which only a Stockholm file (.sto) can hold");
     }

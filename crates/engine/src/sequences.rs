@@ -13,6 +13,8 @@ use crate::{Error, Monitor, Result, Silent};
 /// Where a job's sequences come from.
 pub struct Sequences {
     sources: VecDeque<Source>,
+    /// Whether the user has been told that nucleotides are translated.
+    has_told: bool,
     /// The alphabet, if it is not to be recognised.
     pub alphabet: Option<Alphabet>,
     /// The encoding of qualities, if it is not to be recognised.
@@ -67,7 +69,7 @@ impl Sequences {
     }
 
     fn new(sources: VecDeque<Source>) -> Self {
-        Self { sources, alphabet: None, phred: None, monitor: Arc::new(Silent) }
+        Self { sources, has_told: false, alphabet: None, phred: None, monitor: Arc::new(Silent) }
     }
 
     /// The size of the files as they are stored, if all are regular ones.
@@ -104,7 +106,12 @@ impl Sequences {
             self.sources.push_back(kept);
             copies.push_back(copy);
         }
-        Ok(Self { sources: copies, monitor: self.monitor.clone(), ..*self })
+        Ok(Self {
+            sources: copies,
+            has_told: std::mem::replace(&mut self.has_told, true),
+            monitor: self.monitor.clone(),
+            ..*self
+        })
     }
 
     /// Portions of about `bytes` of text, for profiles of the given alphabet.
@@ -113,7 +120,7 @@ impl Sequences {
         bytes: usize,
         profiles: Alphabet,
     ) -> impl Iterator<Item = Result<Portion>> + Send {
-        let (mut open, mut is_translating) = (None::<(SequenceReader, Arc<str>)>, false);
+        let mut open = None::<(SequenceReader, Arc<str>)>;
         let mut next = move || {
             loop {
                 if let Some((reader, file)) = &mut open
@@ -133,8 +140,8 @@ impl Sequences {
                             format!("it holds protein sequences, but the profile is {profiles}"),
                         ));
                     }
-                    Some(found) if found.is_nucleotide() && !profiles.is_nucleotide() && !is_translating => {
-                        is_translating = true;
+                    Some(found) if found.is_nucleotide() && !profiles.is_nucleotide() && !self.has_told => {
+                        self.has_told = true;
                         self.monitor.note(&format!(
                             "{file} is {found} and the profile is protein: translating in six frames"
                         ));

@@ -10,7 +10,6 @@ use crate::{Alphabet, Posteriors, Profile};
 type Excess = [f32; 20];
 
 /// Sets each residue's log odds from an envelope's posteriors.
-#[inline(never)]
 pub(super) fn from_posteriors(
     profile: &Profile,
     codes: &[u8],
@@ -35,7 +34,6 @@ pub(super) fn from_posteriors(
 }
 
 /// Sets each residue's log odds from the mean over sampled paths of the hit that it lies in.
-#[inline(never)]
 pub(super) fn from_samples(profile: &Profile, codes: &[u8], hits: &[SampledHit], log_odds: &mut [f32]) {
     let used = hits
         .iter()

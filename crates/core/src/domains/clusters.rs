@@ -14,7 +14,6 @@ const SUPPORT: f32 = 0.25;
 const END_SHARE: f32 = 0.02;
 
 /// The envelopes, in order.
-#[inline(never)]
 pub(super) fn envelopes(mut hits: Vec<SampledHit>) -> Vec<Range<usize>> {
     let ends = |hit: &SampledHit| (hit.residues.start, hit.residues.end, hit.columns.start, hit.columns.end);
     hits.sort_unstable_by_key(ends);

@@ -77,18 +77,15 @@ impl Finder {
         scoring: Scoring,
         least_bits: f64,
     ) -> Vec<Domain> {
-        let bits = padded_bits(scorer, codes, scoring.length.max(codes.len()), &mut self.dp);
-        if bits >= least_bits { self.find(scorer, codes, scoring).domains } else { Vec::new() }
+        let bits = padded_bits(scorer, codes, None, scoring.length.max(codes.len()), &mut self.dp);
+        if bits >= least_bits { self.find(scorer, codes, None, scoring).domains } else { Vec::new() }
     }
 
     /// The domains of a target. Their residues are left as codes.
-    pub fn find(&mut self, scorer: &Scorer, codes: &[u8], scoring: Scoring) -> Domains {
+    pub fn find(&mut self, scorer: &Scorer, codes: &[u8], band: Option<&Band>, scoring: Scoring) -> Domains {
         let flanks = Flanks::multi_hit(scoring.length.max(codes.len()));
-        let detail = Detail {
-            loss: ROUGH * codes.len() as f32,
-            least_listed: f32::INFINITY,
-        };
-        let nats = scorer.decode(Subject { codes, band: None, flanks }, detail, &mut self.dp);
+        let detail = Detail { loss: ROUGH * codes.len() as f32, least_listed: f32::INFINITY };
+        let nats = scorer.decode(Subject { codes, band, flanks }, detail, &mut self.dp);
         self.whole.clear();
         self.whole.extend_from_slice(self.dp.posteriors().residues());
         self.second_null.clear();
@@ -237,8 +234,14 @@ impl Finder {
 }
 
 /// The multi-hit Forward bits of a stretch, as if unrelated residues brought it up to `length`.
-pub(crate) fn padded_bits(scorer: &Scorer, codes: &[u8], length: usize, work: &mut Workspace) -> f64 {
-    let nats = scorer.forward(Subject { codes, band: None, flanks: Flanks::multi_hit(length) }, work);
+pub(crate) fn padded_bits(
+    scorer: &Scorer,
+    codes: &[u8],
+    band: Option<&Band>,
+    length: usize,
+    work: &mut Workspace,
+) -> f64 {
+    let nats = scorer.forward(Subject { codes, band, flanks: Flanks::multi_hit(length) }, work);
     bits(nats + (length - codes.len()) as f64 * flank_nats(length, 3.0), length)
 }
 

@@ -107,7 +107,11 @@ impl<R: Semiring> Sweep<'_, R> {
                 weights = R::times_plus(cells.inserted.load(simd), exit[block].inserted.load(simd), weights);
             }
             if R::posterior(weights, leaving).simd_gt(negligible).any_true() {
-                fed = if fed.is_empty() { block..block + 1 } else { fed.start.min(block)..fed.end.max(block + 1) };
+                fed = if fed.is_empty() {
+                    block..block + 1
+                } else {
+                    fed.start.min(block)..fed.end.max(block + 1)
+                };
             }
         }
         if fed.is_empty() {

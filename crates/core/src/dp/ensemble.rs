@@ -30,7 +30,6 @@ pub(crate) struct SampledHit {
     pub gaps: Vec<(u32, i8)>,
 }
 
-#[inline(never)]
 pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut impl Rng) -> Vec<SampledHit> {
     let (mut hits, mut open) = (Vec::new(), vec![SampledHit::default(); PATHS]);
     // Sorted, so that a spot is left only when everyone who will come to it has.

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use super::composition::Composition;
 use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
-use crate::{Alphabet, Calibration, Mode, Profile, Scorer, Workspace};
+use crate::{Alphabet, Band, Calibration, Mode, Profile, Scorer, Workspace};
 
 /// How many more matches a target is given the benefit of.
 const REPEATS: f64 = 3.0;
@@ -45,6 +45,8 @@ pub struct Candidate<'a> {
     pub codes: &'a [u8],
     /// The length that the models take it to have; no less than its own.
     pub length: usize,
+    /// The cells that Forward visits, if not all.
+    pub band: Option<&'a Band>,
     /// Its best ungapped match.
     pub thirds: u8,
 }
@@ -148,6 +150,24 @@ impl<'p> Cascade<'p> {
             runner.needs_forward || self.passes_forward(runner, least_bits, work)
         });
 
+        self.run_gapped(&mut runners, work);
+        passes.gapped += runners.len() as u64;
+        runners.retain(|runner| !runner.needs_forward || self.passes_forward(runner, least_bits, work));
+        passes.forward += runners.len() as u64;
+        let mut survivors: Vec<_> = runners.iter().map(|runner| runner.index).collect();
+        survivors.sort_unstable();
+        survivors
+    }
+
+    /// The numbers of the candidates that pass every filter but Forward, in order.
+    pub fn screen(&self, candidates: &[Candidate], work: &mut CascadeWorkspace) -> Vec<usize> {
+        let ungapped = |(index, &candidate)| self.ungapped(index, candidate, &mut Passes::default());
+        let mut runners = candidates.iter().enumerate().filter_map(ungapped).collect();
+        self.run_gapped(&mut runners, work);
+        runners.iter().map(|runner| runner.index).collect()
+    }
+
+    fn run_gapped(&self, runners: &mut Vec<Runner>, work: &mut CascadeWorkspace) {
         let waiting: Vec<_> = runners
             .iter()
             .filter(|runner| runner.needs_gapped)
@@ -160,12 +180,6 @@ impl<'p> Cascade<'p> {
                 !runner.needs_gapped || scores.next().is_some_and(|bits| self.passes_gapped(runner, bits))
             });
         }
-        passes.gapped += runners.len() as u64;
-        runners.retain(|runner| !runner.needs_forward || self.passes_forward(runner, least_bits, work));
-        passes.forward += runners.len() as u64;
-        let mut survivors: Vec<_> = runners.iter().map(|runner| runner.index).collect();
-        survivors.sort_unstable();
-        survivors
     }
 
     fn ungapped<'a>(
@@ -174,7 +188,7 @@ impl<'p> Cascade<'p> {
         candidate: Candidate<'a>,
         passes: &mut Passes,
     ) -> Option<Runner<'a>> {
-        let Candidate { codes, length, thirds } = candidate;
+        let Candidate { codes, length, thirds, .. } = candidate;
         let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
         let entered = matched + Ungapped::entry_bits(self.scorer.profile().len());
         let bits = entered + Ungapped::flank_bits(length);
@@ -198,13 +212,12 @@ impl<'p> Cascade<'p> {
 
     fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
         let length = runner.candidate.length;
-        entered + Gapped::flank_bits(length) + repeats(entered, length)
-            >= self.thresholds[1] + runner.bias[1]
+        entered + Gapped::flank_bits(length) + repeats(entered, length) >= self.thresholds[1] + runner.bias[1]
     }
 
     fn passes_forward(&self, runner: &Runner, least_bits: f64, work: &mut CascadeWorkspace) -> bool {
-        let Candidate { codes, length, .. } = runner.candidate;
-        padded_bits(&self.scorer, codes, length, &mut work.dp)
+        let Candidate { codes, band, length, .. } = runner.candidate;
+        padded_bits(&self.scorer, codes, band, length, &mut work.dp)
             >= least_bits.max(self.thresholds[2] + runner.bias[2])
     }
 }

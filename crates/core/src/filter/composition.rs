@@ -40,7 +40,8 @@ impl Composition {
         // Forward and Backward meet in the middle, which halves that chain again.
         let (head, tail) = inner.split_at(inner.len() / 2);
         let (mut plain, mut biased) = ([0.999, 1.0], [0.001 * odds(*first), odds(*last)]);
-        let (moves, mut nats) = ([[entering, leaving], [leaving, entering]], (codes.len() - 1) as f64 * staying.ln());
+        let (moves, mut nats) =
+            ([[entering, leaving], [leaving, entering]], (codes.len() - 1) as f64 * staying.ln());
         for (head, tail) in head.chunks(64).zip(tail.rchunks(64)) {
             for (&ahead, &behind) in head.iter().zip(tail.iter().rev()) {
                 for (side, code) in [ahead, behind].into_iter().enumerate() {
@@ -77,7 +78,10 @@ mod tests {
             let start = [0.999, 0.001 * null.odds[usize::from(codes[0])]];
             let [plain, biased] = codes[1..length].iter().fold(start, |[plain, biased], &code| {
                 let odds = null.odds[usize::from(code)];
-                [plain * (1.0 - entering) + biased * leaving, (plain * entering + biased * (1.0 - leaving)) * odds]
+                [
+                    plain * (1.0 - entering) + biased * leaving,
+                    (plain * entering + biased * (1.0 - leaving)) * odds,
+                ]
             });
             assert!((null.bits(&codes[..length], length) - (plain + biased).log2()).abs() < 1e-6, "{length}");
         }

@@ -35,7 +35,10 @@ pub(super) struct Cutting {
 impl Cutting {
     pub fn new(profiles: &[Summary], reading: ReadingOptions) -> Self {
         let longest = |profile: &Summary| {
-            profile.max_length.map_or(6 * profile.columns + 600, |length| length as usize)
+            profile
+                .max_length
+                .filter(|_| profile.alphabet.is_nucleotide())
+                .map_or(6 * profile.columns + 600, |length| length as usize)
         };
         let overlap = profiles.iter().map(longest).max().unwrap_or(0);
         let translates = profiles.iter().any(|profile| !profile.alphabet.is_nucleotide());

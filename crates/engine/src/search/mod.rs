@@ -86,11 +86,6 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
         passes.into_iter().for_each(|(query, passes)| found.passes[query] += passes);
         Ok(())
     })?;
-    if std::env::var("KP").is_ok() {
-        let mut p = Passes::default();
-        found.passes.iter().for_each(|&q| p += q);
-        eprintln!("{p:?} {}", found.hits.iter().map(|h| h.survey.split).sum::<u32>());
-    }
     report::finish(&mut found, summaries, options);
     Ok(found)
 }

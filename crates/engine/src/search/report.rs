@@ -81,9 +81,14 @@ pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOp
             judge_domains(hit, &profiles[query], options, |bits| pvalue(query, bits).exp() * reported);
         }
     }
+    narrow(hits, options);
+}
+
+/// Keeps only the best hits of each query, and the best chains, if those are asked for.
+pub(super) fn narrow(hits: &mut Vec<Hit>, options: &SearchOptions) {
     if let Some(most) = options.max_hits {
-        let mut counts = HashMap::<u64, usize>::new();
-        hits.retain(|hit| *counts.entry(asker(hit)).and_modify(|count| *count += 1).or_insert(1) <= most);
+        let mut counts = HashMap::<usize, usize>::new();
+        hits.retain(|hit| *counts.entry(hit.query).and_modify(|count| *count += 1).or_insert(1) <= most);
     }
     if options.best_only {
         best::keep_best_chains(hits);

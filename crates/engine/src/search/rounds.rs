@@ -12,7 +12,7 @@ use malleus_core::{Aligned, Hit, Op, Profile};
 use malleus_io::{Batch, Library};
 use rayon::prelude::*;
 
-use super::{Found, SearchOptions, Threshold, best, search};
+use super::{Found, SearchOptions, Threshold, report, search};
 use crate::{Error, Result, Sequences};
 
 /// One query in one round.
@@ -64,7 +64,7 @@ pub fn search_in_rounds(
         } else {
             std::mem::replace(&mut sequences, Sequences::from_paths([]))
         };
-        let found = search(&library, these, &SearchOptions { best_only: false, ..*options })?;
+        let found = search(&library, these, &SearchOptions { best_only: false, max_hits: None, ..*options })?;
         let mut hits = found.hits.into_iter().peekable();
         let mut growing = Vec::new();
         for (place, &query) in active.iter().enumerate() {
@@ -89,9 +89,7 @@ pub fn search_in_rounds(
         }
     }
     all.hits = latest.into_iter().flatten().collect();
-    if options.best_only {
-        best::keep_best_chains(&mut all.hits);
-    }
+    report::narrow(&mut all.hits, options);
     Ok(Iterated { found: all, profiles, first_rows })
 }
 

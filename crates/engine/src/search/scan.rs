@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use malleus_core::domains::{Domains, Finder, Scoring};
 use malleus_core::filter::{Bank, Candidate, Cascade, CascadeWorkspace, Passes, Peak, Ungapped};
-use malleus_core::{Domain, Hit, Level, Profile, Target};
+use malleus_core::{Band, Domain, Hit, Level, Profile, Survey, Target};
 use malleus_io::{Library, Summary};
 
 use super::blocks::{Targets, Track};
@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
             if windows.is_empty() {
                 continue;
             }
-            windows::merge(&mut windows);
+            windows::gather(&mut windows);
             let summary = &self.library.summaries()[query];
             let (calibration, stringency) = (summary.calibration, self.options.stringency_for(summary));
             let kept = self.profiles.get(query);
@@ -99,7 +99,7 @@ impl<'a> Scanner<'a> {
                 report::least_bits(summary, is_protein, seen, self.library.summaries().len(), options);
             let pursuit =
                 Pursuit { options, query, summary, profile: &profile, cascade, targets, least_bits };
-            all_passes.push((query, pursuit.run(&windows, state, &mut hits)));
+            all_passes.push((query, pursuit.run(windows, state, &mut hits)));
         }
         Ok((hits, all_passes))
     }
@@ -107,7 +107,7 @@ impl<'a> Scanner<'a> {
     /// For each of a bank's profiles, where the ungapped filter passes.
     fn windows(&self, bank: usize, targets: &Targets, state: &mut State) -> Vec<Vec<Window>> {
         let ((queries, tiles), summaries) = (&self.banks[bank], self.library.summaries());
-        let whole = |unit: usize, thirds| Window { unit, codes: targets.units[unit].codes.clone(), thirds };
+        let whole = |unit: usize, thirds| Window::whole(unit, &targets.units[unit].codes, thirds);
         if !self.options.is_filtered() {
             return vec![(0..targets.units.len()).map(|unit| whole(unit, u8::MAX)).collect()];
         }
@@ -135,7 +135,9 @@ impl<'a> Scanner<'a> {
                     None => whole(index, peak.thirds),
                 };
                 match windows.last_mut() {
-                    Some(last) if last.codes == window.codes => last.thirds = last.thirds.max(window.thirds),
+                    Some(last) if stride != STRIDE && last.unit == index => {
+                        last.thirds = last.thirds.max(window.thirds)
+                    }
                     _ => windows.push(window),
                 }
             }
@@ -168,29 +170,63 @@ struct Pursuit<'a> {
 }
 
 impl Pursuit<'_> {
-    fn run(&self, windows: &[Window], state: &mut State, hits: &mut Vec<Hit>) -> Passes {
+    /// The windows of a nucleotide profile that pass the byte filters near their peaks, joined where they overlap.
+    fn screen(
+        &self,
+        windows: &[Window],
+        max_length: usize,
+        state: &mut State,
+    ) -> Vec<(Window, Option<Band>)> {
+        let near = |window: &Window| {
+            let length = window.near.len().max(max_length);
+            Candidate {
+                codes: &self.targets.codes[window.near.clone()],
+                band: None,
+                length,
+                thirds: window.thirds,
+            }
+        };
+        let survivors =
+            self.cascade.screen(&windows.iter().map(near).collect::<Vec<_>>(), &mut state.cascade);
+        let mut windows: Vec<_> = survivors.into_iter().map(|at| windows[at].clone()).collect();
+        // The highest score spares them those filters a second time.
+        windows.iter_mut().for_each(|window| window.thirds = u8::MAX);
+        windows::merge(windows, self.summary.columns)
+    }
+
+    fn run(&self, windows: Vec<Window>, state: &mut State, hits: &mut Vec<Hit>) -> Passes {
         let &Self { targets, summary, options, least_bits, .. } = self;
         let is_protein = !targets.batch.alphabet().is_nucleotide();
         let is_translated = !is_protein && !summary.alphabet.is_nucleotide();
-        let candidate = |window: &Window| {
+        let windows =
+            match summary.max_length.filter(|_| summary.alphabet.is_nucleotide() && options.is_filtered()) {
+                Some(max_length) => self.screen(&windows, max_length as usize, state),
+                None => windows.into_iter().map(|window| (window, None)).collect(),
+            };
+        let candidates = windows.iter().map(|(window, band)| {
             let length = window.codes.len().max(if is_translated { TRANSLATED_LENGTH } else { 0 });
-            Candidate { codes: &targets.codes[window.codes.clone()], length, thirds: window.thirds }
-        };
-        let candidates: Vec<_> = windows.iter().map(candidate).collect();
+            Candidate {
+                codes: &targets.codes[window.codes.clone()],
+                band: band.as_ref(),
+                length,
+                thirds: window.thirds,
+            }
+        });
+        let candidates: Vec<_> = candidates.collect();
         // A protein scores no more than its Forward score, but pieces and windows are scored anew.
         let least_forward = if is_protein { least_bits - 0.5 } else { f64::NEG_INFINITY };
 
         let (mut passes, mut pieces) = (Passes::default(), Vec::new());
         let scoring = |length| Scoring { length, corrects_bias: options.corrects_bias, seed: options.seed };
         for survivor in self.cascade.sift(&candidates, least_forward, &mut state.cascade, &mut passes) {
-            let (window, codes) = (&windows[survivor], candidates[survivor].codes);
+            let (window, Candidate { codes, band, .. }) = (&windows[survivor].0, candidates[survivor]);
             let index = targets.units[window.unit].track;
             let length = if is_translated {
                 TRANSLATED_LENGTH
             } else {
                 summary.max_length.filter(|_| !is_protein).map_or(codes.len(), |l| l as usize)
             };
-            let mut found = state.finder.find(self.cascade.scorer(), codes, scoring(length));
+            let mut found = state.finder.find(self.cascade.scorer(), codes, band, scoring(length));
             found
                 .domains
                 .iter_mut()
@@ -227,10 +263,8 @@ impl Pursuit<'_> {
         let (record, strand) = (self.targets.batch.get(track.record), track.reading.untranslated());
         domain.span = strand.in_source(domain.span, record.residues.len());
         domain.envelope = strand.in_source(domain.envelope, record.residues.len());
-        self.hit(
-            track,
-            Domains { bits: domain.bits, bias: domain.bias, domains: vec![domain], ..Domains::default() },
-        )
+        let survey = Survey { expected: 1.0, regions: 1, ..Survey::default() };
+        self.hit(track, Domains { bits: domain.bits, bias: domain.bias, domains: vec![domain], survey })
     }
 
     fn hit(&self, track: &Track, Domains { bits, bias, survey, mut domains }: Domains) -> Hit {
