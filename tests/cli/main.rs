@@ -3,6 +3,7 @@
 //! The tests in [`peers`] need HMMER, samtools and Biopython: `cargo test --test cli -- --ignored`.
 
 mod band;
+mod emit;
 mod errors;
 mod formats;
 mod inputs;
@@ -12,6 +13,7 @@ mod output;
 mod peers;
 mod profiles;
 mod reads;
+mod sample;
 mod search;
 mod stack;
 mod support;

@@ -31,6 +31,15 @@ fn reads_in_many_batches() {
 }
 
 #[test]
+fn draws_in_many_batches() {
+    let folder = Folder::new();
+    on_any_threads(&folder, "emit globins.afa -n 1500 --seed 7");
+    on_any_threads(&folder, "emit globins.afa -n 1500 -f stockholm");
+    folder.run("emit globins.afa -n 200 -o drawn.fa");
+    on_any_threads(&folder, "align globins.afa drawn.fa --sample 5 -f stockholm");
+}
+
+#[test]
 fn many_alignments_in_one_file() {
     let folder = Folder::new();
     let small = folder.read(&folder.copy("inputs/clean/protein.sto"));

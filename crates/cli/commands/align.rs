@@ -1,6 +1,7 @@
 //! `malleus align`
 
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -19,6 +20,9 @@ const MODES: &[(&str, Mode)] = &[
     ("read", Mode::Read),
     ("local", Mode::Local),
 ];
+
+/// The rows of one sequence are in memory together.
+const MAX_SAMPLES: i64 = 100_000;
 
 const SCORE_COLUMNS: &[&str] = &[
     "sequence",
@@ -51,6 +55,13 @@ pub struct Arguments {
     #[arg(long, default_value = "posterior")]
     #[arg(value_parser = choice(&[("posterior", Decoding::Posterior), ("viterbi", Decoding::Viterbi)]))]
     decode: Decoding,
+    /// Draw this many paths for each sequence from the posterior, as rows NAME/1, NAME/2 and so on
+    #[arg(long, value_name = "N", conflicts_with = "decode")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SAMPLES))]
+    sample: Option<u32>,
+    /// The seed for --sample
+    #[arg(long, default_value_t = 42, value_name = "N", requires = "sample")]
+    seed: u64,
     /// Fill the whole matrix instead of a band
     #[arg(long)]
     full: bool,
@@ -103,6 +114,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         as_codons: arguments.codons,
         is_forced: arguments.force,
         wants_confidence: writer.shows_confidence(),
+        samples: arguments.sample.and_then(NonZeroU32::new),
+        seed: arguments.seed,
     };
 
     let given = arguments.add_to.as_deref().map(|path| given_rows(path, &profile)).transpose()?;
@@ -119,12 +132,12 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         arguments.min_bits.is_none_or(|least| row.bits.is_some_and(|bits| f64::from(bits) >= least))
     };
     let prepare = |mut rows: Vec<Aligned>| {
-        let (mut text, all) = (Vec::new(), rows.len());
+        let (mut text, dropped) = (Vec::new(), options.tally(rows.iter().filter(|row| !is_kept(row))));
         if let Some(table) = &table {
             rows.iter().for_each(|row| push_score(table, &mut text, row, is_kept(row), &options));
         }
         rows.retain(is_kept);
-        (all - rows.len(), text, writer.prepare(rows))
+        (dropped.aligned + dropped.unmapped, text, writer.prepare(rows))
     };
     let (sequences, mut dropped) = (session.sequences(&arguments.sequences, arguments.nucleotides.phred), 0);
     let tally = align(&profile, sequences, &options, prepare, |(count, text, prepared)| {
@@ -177,7 +190,7 @@ fn push_score(table: &Table, text: &mut Vec<u8>, row: &Aligned, is_kept: bool, o
     table.row(text, &cells);
 }
 
-fn summary(tally: Tally, dropped: Option<(usize, f64)>) -> String {
+fn summary(tally: Tally, dropped: Option<(u64, f64)>) -> String {
     let Tally { aligned, reversed, unmapped } = tally;
     let dropped = dropped.map(|(count, least)| format!("; dropped {count} below {least} bits"));
     format!("{aligned} aligned ({reversed} reversed), {unmapped} unmapped{}", dropped.unwrap_or_default())

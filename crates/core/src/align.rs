@@ -3,6 +3,8 @@
 use std::f64::consts::LN_2;
 use std::sync::OnceLock;
 
+use rand::Rng;
+
 use crate::band::{Chains, Effort, SeedIndex};
 use crate::{Band, Detail, Flanks, Mode, Path, Posteriors, Profile, Scorer, Subject, Workspace, statistics};
 
@@ -72,11 +74,21 @@ const WEAK_BITS: f32 = 20.0;
 const WHOLE_SHARE: f32 = 0.75;
 /// The rows and columns by which a band first widens.
 const FIRST_GROWTH: isize = 32;
+/// The draws allowed for each sampled path, since one without any match is drawn again.
+const DRAWS_PER_PATH: usize = 100;
 
 /// A reading that may be the best.
+#[derive(Clone, Copy)]
 struct Rival {
     reading: usize,
     is_seeded: bool,
+}
+
+/// A reading whose whole posterior is in the workspace.
+struct Decoded<'a> {
+    scorer: &'a Scorer<'a>,
+    subject: Subject<'a>,
+    bits: f32,
 }
 
 impl<'p> Aligner<'p> {
@@ -110,8 +122,58 @@ impl<'p> Aligner<'p> {
         least_bits: f32,
         work: &mut AlignerWorkspace,
     ) -> Result<Placement, TooLarge> {
+        let (rival, mut bits) = self.choose(readings, least_bits, work)?;
+        if bits >= least_bits {
+            let (decoded, dp) = self.decode(&rival, &readings[rival.reading], work)?;
+            bits = decoded.bits;
+            let path = self.place(decoded, dp);
+            if path.is_mapped() {
+                return Ok(Placement { reading: rival.reading, path, bits });
+            }
+        }
+        Ok(self.unmapped(readings, bits))
+    }
+
+    /// As [`align`](Self::align), but gives `count` mapped paths drawn from the best reading's posterior,
+    /// or else one unmapped placement.
+    pub fn sample(
+        &self,
+        readings: &[Vec<u8>],
+        least_bits: f32,
+        count: usize,
+        random: &mut impl Rng,
+        work: &mut AlignerWorkspace,
+    ) -> Result<Vec<Placement>, TooLarge> {
+        let (rival, mut bits) = self.choose(readings, least_bits, work)?;
+        if bits >= least_bits {
+            let (decoded, dp) = self.decode(&rival, &readings[rival.reading], work)?;
+            bits = decoded.bits;
+            let drawn: Vec<_> = (0..count.saturating_mul(DRAWS_PER_PATH))
+                .map(|_| decoded.scorer.sample_path(decoded.subject, dp, random))
+                .filter(Path::is_mapped)
+                .take(count)
+                .map(|path| Placement { reading: rival.reading, path, bits })
+                .collect();
+            if drawn.len() == count {
+                return Ok(drawn);
+            }
+        }
+        Ok(vec![self.unmapped(readings, bits)])
+    }
+
+    fn unmapped(&self, readings: &[Vec<u8>], bits: f32) -> Placement {
+        Placement { reading: 0, path: Path::unmapped(readings[0].len(), self.scorer.profile().len()), bits }
+    }
+
+    /// The best reading and its local score, which is infinite where there was no need to compute it.
+    fn choose(
+        &self,
+        readings: &[Vec<u8>],
+        least_bits: f32,
+        work: &mut AlignerWorkspace,
+    ) -> Result<(Rival, f32), TooLarge> {
         let rivals = self.rivals(readings, work);
-        let mut best = (&rivals[0], f32::INFINITY);
+        let mut best = (rivals[0], f32::INFINITY);
         if rivals.len() > 1 || (least_bits.is_finite() && !rivals[0].is_seeded) {
             best.1 = f32::NEG_INFINITY;
             for rival in &rivals {
@@ -123,21 +185,10 @@ impl<'p> Aligner<'p> {
                     flanks: Flanks::multi_hit(codes.len()),
                 };
                 let bits = statistics::bits(self.local.forward(subject, &mut work.dp), codes.len()) as f32;
-                best = if bits > best.1 { (rival, bits) } else { best };
+                best = if bits > best.1 { (*rival, bits) } else { best };
             }
         }
-        if best.1 >= least_bits {
-            let placement = self.place(best.0, &readings[best.0.reading], work)?;
-            if placement.path.is_mapped() {
-                return Ok(placement);
-            }
-            best.1 = placement.bits;
-        }
-        Ok(Placement {
-            reading: 0,
-            path: Path::unmapped(readings[0].len(), self.scorer.profile().len()),
-            bits: best.1,
-        })
+        Ok(best)
     }
 
     /// The readings that may be the best one.
@@ -184,7 +235,13 @@ impl<'p> Aligner<'p> {
         if fits && residues <= Self::MAX_RESIDUES { Ok(()) } else { Err(TooLarge { residues, columns }) }
     }
 
-    fn place(&self, rival: &Rival, codes: &[u8], work: &mut AlignerWorkspace) -> Result<Placement, TooLarge> {
+    /// Decodes a reading in a band that is widened until it holds the posterior.
+    fn decode<'a>(
+        &'a self,
+        rival: &Rival,
+        codes: &'a [u8],
+        work: &'a mut AlignerWorkspace,
+    ) -> Result<(Decoded<'a>, &'a mut Workspace), TooLarge> {
         self.cover(rival, codes, work)?;
         let AlignerWorkspace { dp, band, .. } = work;
         let mut growth = FIRST_GROWTH;
@@ -208,9 +265,14 @@ impl<'p> Aligner<'p> {
             self.check_size(codes, band)?;
             scorer.decode(scorer.subject(codes, band), Detail::ALIGNMENT, dp);
         }
-        let subject = scorer.subject(codes, band);
+        Ok((Decoded { scorer, subject: scorer.subject(codes, band), bits }, dp))
+    }
+
+    /// The one path that stands for the posterior.
+    fn place(&self, Decoded { scorer, subject, bits }: Decoded, dp: &mut Workspace) -> Path {
+        let codes = subject.codes;
         let accurate = (self.decoding == Decoding::Posterior).then(|| scorer.accurate_path(dp));
-        let path = match accurate {
+        match accurate {
             Some(path) if is_one_placement(&path, dp.posteriors(), bits >= WEAK_BITS) => path,
             None => scorer.best_path(subject, dp).1,
             // Copies of a domain, or a repeat, share the probability so that no cell has most of it.
@@ -223,8 +285,7 @@ impl<'p> Aligner<'p> {
                     .filter(|path| is_one_placement(path, dp.posteriors(), true))
                     .unwrap_or(likeliest)
             }
-        };
-        Ok(Placement { reading: rival.reading, path, bits })
+        }
     }
 
     fn bits(&self, nats: f64, codes: &[u8]) -> f32 {

@@ -10,6 +10,7 @@ mod alphabet;
 mod band;
 pub mod domains;
 mod dp;
+mod emit;
 pub mod estimate;
 pub mod filter;
 mod hit;

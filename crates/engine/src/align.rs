@@ -1,9 +1,13 @@
 //! The `align` job: every sequence on one profile.
 
+use std::num::NonZeroU32;
+
 use malleus_core::{
     Aligned, Aligner, AlignerWorkspace, Alphabet, Decoding, Mode, Path, Placement, Profile, TooLarge,
 };
 use malleus_io::Record;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::readings::{Readings, letters_on_strand};
 use crate::{Error, ReadingOptions, Result, Sequences, pipeline};
@@ -33,6 +37,32 @@ pub struct AlignOptions {
     pub is_forced: bool,
     /// Whether to give each residue's confidence.
     pub wants_confidence: bool,
+    /// The number of paths to draw from each mapped sequence's posterior, in place of `decoding`. Each is a
+    /// row, named `name/1`, `name/2` and so on.
+    pub samples: Option<NonZeroU32>,
+    /// The seed for those draws.
+    pub seed: u64,
+}
+
+impl AlignOptions {
+    /// Counts the sequences behind some rows, which must be all the rows of each.
+    pub fn tally<'a>(&self, rows: impl IntoIterator<Item = &'a Aligned>) -> Tally {
+        let (mut mapped, mut reversed, mut unmapped) = (0, 0, 0);
+        for row in rows {
+            if row.path.is_mapped() {
+                mapped += 1;
+                reversed += u64::from(row.reading.is_reversed());
+            } else {
+                unmapped += 1;
+            }
+        }
+        let each = self.rows_each() as u64;
+        Tally { aligned: mapped / each, reversed: reversed / each, unmapped }
+    }
+
+    fn rows_each(&self) -> usize {
+        self.samples.map_or(1, |count| count.get() as usize)
+    }
 }
 
 /// What became of the sequences.
@@ -62,30 +92,31 @@ pub fn align<T: Send>(
         if options.as_codons && !batch.alphabet().is_nucleotide() && batch.residue_count() > 0 {
             return Err(Error::unusable(&file, "it holds protein sequences, which have no codons to show"));
         }
-        let one = |record: Record| {
-            let aligned = job.align(record, batch.alphabet(), state);
-            aligned.map_err(|cause| Error::unusable(&file, format!("sequence {}: {cause}", record.name)))
-        };
-        let rows = batch.iter().map(one).collect::<Result<Vec<_>>>()?;
-        let count = |test: fn(&&Aligned) -> bool| rows.iter().filter(test).count() as u64;
-        let counts = [
-            count(|row| row.path.is_mapped()),
-            count(|row| row.path.is_mapped() && row.reading.is_reversed()),
-        ];
-        Ok((counts, rows.len() as u64, prepare(rows)))
+        let mut rows = Vec::new();
+        for record in batch.iter() {
+            job.align(record, batch.alphabet(), state, &mut rows)
+                .map_err(|cause| Error::unusable(&file, format!("sequence {}: {cause}", record.name)))?;
+        }
+        Ok((options.tally(&rows), prepare(rows)))
     };
     let mut tally = Tally::default();
-    pipeline::run(
-        sequences.portions(PORTION_BYTES, profile.alphabet),
-        work,
-        |([aligned, reversed], all, prepared)| {
-            tally.aligned += aligned;
-            tally.reversed += reversed;
-            tally.unmapped += all - aligned;
-            sink(prepared)
-        },
-    )?;
+    let portions = sequences.portions(PORTION_BYTES.div_ceil(options.rows_each()), profile.alphabet);
+    pipeline::run(portions, work, |(more, prepared)| {
+        tally.aligned += more.aligned;
+        tally.reversed += more.reversed;
+        tally.unmapped += more.unmapped;
+        sink(prepared)
+    })?;
     Ok(tally)
+}
+
+/// A generator for one sequence, so that neither threads nor other sequences change what it draws.
+pub(crate) fn keyed_random(seed: u64, key: &[&[u8]]) -> Xoshiro256PlusPlus {
+    // FNV-1a, because the standard library's hash may change between releases.
+    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let hash =
+        seed.to_le_bytes().iter().chain(key.iter().copied().flatten()).fold(0xcbf2_9ce4_8422_2325, mix);
+    Xoshiro256PlusPlus::seed_from_u64(hash)
 }
 
 #[derive(Default)]
@@ -100,16 +131,38 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Appends one sequence's rows.
     fn align(
         &self,
         record: Record,
         alphabet: Alphabet,
         state: &mut State,
-    ) -> std::result::Result<Aligned, TooLarge> {
-        let (profile, State { readings, work }) = (self.aligner.scorer().profile(), state);
+        rows: &mut Vec<Aligned>,
+    ) -> std::result::Result<(), TooLarge> {
+        let (profile, least_bits) = (self.aligner.scorer().profile(), self.least_bits(alphabet));
+        let State { readings, work } = state;
         readings.read(record.residues, alphabet, profile.alphabet, &self.options.reading);
-        let Placement { reading, path, bits } =
-            self.aligner.align(&readings.codes, self.least_bits(alphabet), work)?;
+        if self.options.samples.is_none() {
+            let placement = self.aligner.align(&readings.codes, least_bits, work)?;
+            rows.push(self.row(record, alphabet, placement, state));
+            return Ok(());
+        }
+        let mut random = keyed_random(self.options.seed, &[record.name.as_bytes(), record.residues]);
+        let drawn =
+            self.aligner.sample(&readings.codes, least_bits, self.options.rows_each(), &mut random, work)?;
+        for (number, placement) in (1..).zip(drawn) {
+            let mut row = self.row(record, alphabet, placement, state);
+            if row.path.is_mapped() {
+                row.name = format!("{}/{number}", record.name);
+            }
+            rows.push(row);
+        }
+        Ok(())
+    }
+
+    /// The row of a placement, while the state still holds its readings and posteriors.
+    fn row(&self, record: Record, alphabet: Alphabet, placement: Placement, state: &State) -> Aligned {
+        let (Placement { reading, path, bits }, State { readings, work }) = (placement, state);
         let (codes, reading) = (&readings.codes[reading], readings.kinds[reading]);
         let mut row = Aligned {
             name: record.name.to_owned(),
@@ -127,11 +180,11 @@ impl Job<'_> {
             qualities.reverse();
         }
         if self.options.as_codons {
-            spread_over_codons(&mut row, profile.len());
+            spread_over_codons(&mut row, self.aligner.scorer().profile().len());
         } else if reading.frame.is_some() {
             (row.residues, row.qualities) = (Alphabet::Protein.decode(codes), None);
         }
-        Ok(row)
+        row
     }
 
     fn least_bits(&self, alphabet: Alphabet) -> f32 {

@@ -1,0 +1,64 @@
+//! `malleus emit`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use malleus_core::Aligned;
+use malleus_engine::{Building, emit};
+use malleus_io::{AlignmentFormat, AlignmentWriter, format_extension};
+
+use crate::options::{
+    ALIGNMENT_FORMATS, BuildOptions, Session, choice, pick_profile, pick_profiles, screen_style,
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Profiles, or alignments to build them from
+    profiles: PathBuf,
+    /// The number of sequences from each profile
+    #[arg(short, long, default_value_t = 1, value_name = "N")]
+    number: u64,
+    /// Use only the profile with this name or accession
+    #[arg(long)]
+    name: Option<String>,
+    /// The seed for the draws
+    #[arg(long, default_value_t = 42, value_name = "N")]
+    seed: u64,
+    /// Write the true alignment in this format [default: by the output's extension, or unaligned FASTA;
+    /// .fa and .fasta are unaligned, .afa is aligned]
+    #[arg(short, long, value_parser = choice(ALIGNMENT_FORMATS))]
+    format: Option<AlignmentFormat>,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let Arguments { profiles, number, name, seed, format, build } = arguments;
+    let mut output = session.create(&[profiles])?;
+    let format = session.format(*format, from_extension)?;
+    let building = Building { alphabet: session.alphabet, calibrates: false, ..build.building(session) };
+    if let Some(format) = format {
+        let profile = pick_profile(profiles, name.as_ref(), &building)?;
+        let writer = AlignmentWriter::new(&profile, format, screen_style(&output))?;
+        let mut sink = writer.begin(&mut output)?;
+        emit(&profile, *number, *seed, |rows| writer.prepare(rows), |prepared| Ok(sink.write(prepared)?))?;
+        sink.finish()?;
+    } else {
+        for profile in pick_profiles(profiles, name.as_slice(), &building)? {
+            emit(&profile, *number, *seed, unaligned, |text| Ok(output.write_all(&text)?))?;
+        }
+    }
+    Ok(output.finish()?)
+}
+
+/// Of FASTA's extensions, only those that say so ask for an alignment.
+fn from_extension(path: &Path) -> Option<AlignmentFormat> {
+    let says_aligned = matches!(format_extension(path)?.as_str(), "afa" | "mfa");
+    AlignmentFormat::from_extension(path).filter(|&format| format != AlignmentFormat::Fasta || says_aligned)
+}
+
+fn unaligned(rows: Vec<Aligned>) -> Vec<u8> {
+    let parts = rows.iter().flat_map(|row| [b">", row.name.as_bytes(), b"\n", &row.residues, b"\n"]);
+    parts.collect::<Vec<_>>().concat()
+}

@@ -1,0 +1,35 @@
+//! The `emit` job: sequences drawn from one profile.
+
+use malleus_core::{Aligned, Profile, Reading, Strand};
+use malleus_io::text;
+
+use crate::align::keyed_random;
+use crate::{Result, pipeline};
+
+/// The residues and columns of one task: about a millisecond of work.
+const PORTION_STEPS: f32 = 32_768.0;
+
+/// Draws `count` sequences with their true paths, in batches. `prepare` gets each batch on a worker thread,
+/// and `sink` gets what it returns, in order, on the calling thread.
+///
+/// A sequence depends only on the profile, the seed and its own name, which is the profile's with a number.
+pub fn emit<T: Send>(
+    profile: &Profile,
+    count: u64,
+    seed: u64,
+    prepare: impl Fn(Vec<Aligned>) -> T + Sync,
+    sink: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    let family = text::word(&profile.label.name);
+    let reading = Reading { strand: profile.alphabet.is_nucleotide().then_some(Strand::Plus), frame: None };
+    let one = |number: u64| {
+        let name = format!("{family}-{number}");
+        let (codes, path) = profile.emit(&mut keyed_random(seed, &[name.as_bytes()]));
+        let residues = profile.alphabet.decode(&codes);
+        Aligned { name, length: codes.len(), residues, path, reading, ..Aligned::default() }
+    };
+    let steps = profile.len() as f32 + profile.expected_inserts().iter().sum::<f32>();
+    let size = ((PORTION_STEPS / steps) as usize).max(1);
+    let work = |first: u64, (): &mut ()| Ok(prepare((first..=count).take(size).map(one).collect()));
+    pipeline::run((1..=count).step_by(size).map(Ok), work, sink)
+}
