@@ -4,9 +4,6 @@ use std::collections::HashMap;
 
 use crate::support::{Folder, assert_says, column, fixture_text, numbers, placements, records, table};
 
-/// The formats that are recognised but not read, and the name by which each is refused.
-const REFUSED: [(&str, &str); 3] = [(".gb", "GenBank"), (".phy", "PHYLIP"), (".h3m", "binary")];
-
 type Case = HashMap<String, String>;
 
 fn cases(expect: &str) -> Vec<Case> {
@@ -14,10 +11,6 @@ fn cases(expect: &str) -> Vec<Case> {
     cases.retain(|case| case["expect"] == expect);
     assert!(!cases.is_empty());
     cases
-}
-
-fn refusal(case: &Case) -> Option<&'static str> {
-    REFUSED.iter().find(|(extension, _)| case["file"].ends_with(extension)).map(|refused| refused.1)
 }
 
 fn bring(folder: &Folder, path: &str) -> String {
@@ -55,26 +48,12 @@ fn essence(output: &str) -> Vec<String> {
 #[test]
 fn variants_give_what_their_reference_gives() {
     let (folder, mut known) = (Folder::new(), HashMap::new());
-    for case in cases("same").iter().filter(|case| refusal(case).is_none()) {
+    for case in &cases("same") {
         let [lines, references] =
             ["file", "reference"].map(|key| commands(&folder, case, &bring(&folder, &case[key])));
         for (line, reference) in lines.iter().zip(references) {
             let expected = known.entry(reference).or_insert_with_key(|line| essence(&folder.out(line)));
             assert_eq!(essence(&folder.out(line)), *expected, "{line}");
-        }
-    }
-}
-
-#[test]
-fn formats_that_are_not_read_are_refused_by_name() {
-    let folder = Folder::new();
-    for case in cases("same") {
-        let Some(format) = refusal(&case) else { continue };
-        let file = bring(&folder, &case["file"]);
-        for line in commands(&folder, &case, &file) {
-            let message = folder.error(&line);
-            assert_says(&message, &[&file]);
-            assert_says(&message.replace(&file, ""), &[format]);
         }
     }
 }

@@ -80,6 +80,14 @@ pub(crate) fn string(text: &[u8]) -> String {
     String::from_utf8_lossy(text).into_owned()
 }
 
+/// Continues free text with what another line holds.
+pub(crate) fn append_words(text: &mut String, more: &[u8]) {
+    if !text.is_empty() && !more.is_empty() {
+        text.push(' ');
+    }
+    text.push_str(&String::from_utf8_lossy(more));
+}
+
 /// Like [`string`], for a value that an empty text leaves unset.
 pub(crate) fn optional_string(text: &[u8]) -> Option<String> {
     (!text.is_empty()).then(|| string(text))

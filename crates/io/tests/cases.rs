@@ -2,17 +2,9 @@
 
 mod common;
 
-use common::{alignment, case, fixture, message, profiles, sequences, texts};
+use common::{alignment, case, fixture, message, profile_text, profiles, sequences, texts};
 use malleus_core::Alphabet;
-use malleus_io::{Kind, Result, SequenceReader};
-
-/// Formats that are recognised but not read, with the name that their error gives them.
-const UNREAD: [(&str, &str); 4] = [
-    ("sequences/genbank.gb", "GenBank"),
-    ("alignments/phylip-interleaved.phy", "PHYLIP"),
-    ("alignments/phylip-long-names.phy", "PHYLIP"),
-    ("profiles/binary.h3m", "binary HMMER"),
-];
+use malleus_io::{Kind, ProfileFormat, Result, SequenceReader};
 
 struct Case {
     file: String,
@@ -24,7 +16,7 @@ struct Case {
 fn cases(expect: &str) -> Vec<Case> {
     let table = std::fs::read_to_string(fixture("inputs/cases.tsv")).unwrap();
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let rows = rows.filter(|row| row[3] == expect && UNREAD.iter().all(|(file, _)| *file != row[0]));
+    let rows = rows.filter(|row| row[3] == expect);
     rows.map(|row| Case {
         file: row[0].into(),
         role: row[1].into(),
@@ -50,7 +42,7 @@ fn named_residues(file: &str) -> Result<Vec<(String, String)>> {
 #[test]
 fn files_that_differ_in_form_read_as_their_references() {
     let cases = cases("same");
-    assert_eq!(cases.len(), 53);
+    assert_eq!(cases.len(), 57);
     for Case { file, role, reference, .. } in cases {
         match role.as_str() {
             "sequences" => {
@@ -59,6 +51,12 @@ fn files_that_differ_in_form_read_as_their_references() {
             "alignment" => {
                 let [found, expected] =
                     [&file, &reference].map(|name| texts(&alignment(case(name)).unwrap()));
+                assert_eq!(found, expected, "{file}");
+            }
+            // Binary numbers have been through HMMER's arithmetic, which differs in the last bit.
+            _ if file.ends_with(".h3m") => {
+                let [found, expected] = [&file, &reference]
+                    .map(|name| profile_text(&profiles(case(name)).unwrap(), ProfileFormat::Hmm));
                 assert_eq!(found, expected, "{file}");
             }
             _ => assert_eq!(profiles(case(&file)).unwrap(), profiles(case(&reference)).unwrap(), "{file}"),
@@ -90,14 +88,6 @@ fn broken_files_are_refused_with_their_name_and_cause() {
         messages.push(message.replace(&path, &file));
     }
     insta::assert_snapshot!(messages.join("\n"));
-}
-
-#[test]
-fn formats_that_are_not_read_are_named() {
-    for (file, name) in UNREAD {
-        assert_eq!(case(file).unwrap().kind(), Kind::Unknown);
-        assert!(message(sequences(case(file))).contains(name), "{file}");
-    }
 }
 
 #[test]

@@ -102,6 +102,16 @@ impl<'a> Blocks<'a> {
     }
 }
 
+/// Refuses to pad rows out of all proportion to their file, which could take any amount of memory.
+pub(super) fn check_padding(rows: usize, width: usize, file_bytes: usize) -> Parsed<()> {
+    if rows.saturating_mul(width) <= file_bytes.saturating_mul(64).max(1 << 24) {
+        return Ok(());
+    }
+    Err(Fault::new(format!(
+        "{rows} rows of {width} columns would be nearly all padding; a row may be damaged"
+    )))
+}
+
 pub(super) fn unequal_lengths(first: &Row, odd: &Row) -> String {
     let [first, odd] = [first, odd].map(|row| format!("{} has {}", quoted(&row.name), row.text.len()));
     format!("the rows differ in length: {odd} columns, but {first}")

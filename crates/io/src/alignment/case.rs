@@ -37,6 +37,14 @@ impl Cases {
     }
 }
 
+/// The match columns: those of a reference line, or without one, those that case marks.
+pub(super) fn match_columns(reference: Option<&[u8]>, rows: &[Row]) -> Option<Vec<bool>> {
+    match reference {
+        Some(reference) => Some(reference.iter().map(|mark| !GAPS.contains(mark)).collect()),
+        None => Cases::of(rows).match_columns(),
+    }
+}
+
 /// The last step of every reader: refuses an empty alignment, and leaves one gap character.
 pub(super) fn assemble(mut rows: Vec<Row>, marked: Option<Vec<bool>>) -> Parsed<Alignment> {
     if rows.first().is_none_or(|row| row.text.is_empty()) {

@@ -9,9 +9,13 @@ mod fit;
 mod given;
 mod grid;
 mod heading;
+pub(crate) mod msf;
 mod paint;
 mod pairs;
+pub(crate) mod phylip;
+mod psiblast;
 mod sam;
+pub(crate) mod selex;
 mod stack;
 mod stockholm;
 mod style;
@@ -30,12 +34,15 @@ use crate::{Input, Result};
 
 /// Reads every alignment of a file, in order. Each has at least one row and one column.
 ///
-/// Only Stockholm files can hold more than one.
+/// Only Stockholm and PHYLIP files can hold more than one.
 pub fn read_alignments(mut input: Input) -> Result<Vec<Alignment>> {
     let alignment = match input.format() {
         Format::Stockholm => {
             return input.parse_in_parallel(stockholm::MARKER, |piece| stockholm::read(piece.lines()));
         }
+        Format::Phylip => return input.whole()?.parse(|piece| phylip::read(piece.lines())),
+        Format::Msf => input.whole()?.parse(|piece| msf::read(piece.lines()))?,
+        Format::Selex => input.whole()?.parse(|piece| selex::read(piece.lines()))?,
         Format::Fasta => fasta::read(input)?,
         Format::Clustal => input.whole()?.parse(|piece| clustal::read(piece.lines()))?,
         Format::Stack => input.whole()?.parse(|piece| stack::read(piece.lines()))?,

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use malleus_core::{Alignment, Label};
 
 use super::blocks::Blocks;
-use super::case::{Cases, assemble};
+use super::case::{assemble, match_columns};
 use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
 use super::heading::{longest, unique_names};
 use crate::error::Parsed;
-use crate::letters::GAPS;
-use crate::lines::{Line, Lines, optional_string, split_word, string};
+use crate::lines::{Line, Lines, append_words, optional_string, split_word, string};
 use crate::{cutoffs, text};
 
 /// What an alignment's first line starts with.
@@ -61,7 +60,7 @@ impl<'a> Draft<'a> {
             (b"#=GF", (b"ID", name)) => self.label.name = string(name),
             (b"#=GF", (b"AC", accession)) => self.label.accession = optional_string(accession),
             (b"#=GF", (b"DE", [])) => {}
-            (b"#=GF", (b"DE", more)) => continue_text(self.label.description.get_or_insert_default(), more),
+            (b"#=GF", (b"DE", more)) => append_words(self.label.description.get_or_insert_default(), more),
             (b"#=GF", (tag, value)) => {
                 cutoffs::read(&mut self.label.cutoffs, tag, value).map_err(|cause| line.fault(cause))?;
             }
@@ -80,7 +79,7 @@ impl<'a> Draft<'a> {
     fn finish(mut self, end: Line) -> Parsed<Alignment> {
         for (name, description) in self.descriptions {
             if let Some(row) = self.blocks.row_named(name) {
-                continue_text(&mut row.description, description);
+                append_words(&mut row.description, description);
             }
         }
         let width = self.blocks.width();
@@ -95,23 +94,13 @@ impl<'a> Draft<'a> {
                 );
             }
         }
-        let marked = match &self.reference {
-            Some(reference) => Some(reference.iter().map(|mark| !GAPS.contains(mark)).collect()),
-            None => Cases::of(&rows).match_columns(),
-        };
+        let marked = match_columns(self.reference.as_deref(), &rows);
         let Self { label, reference, structure, .. } = self;
         Ok(Alignment { label, reference, structure, ..assemble(rows, marked)? })
     }
 }
 
-fn continue_text(text: &mut String, more: &[u8]) {
-    if !text.is_empty() && !more.is_empty() {
-        text.push(' ');
-    }
-    text.push_str(&String::from_utf8_lossy(more));
-}
-
-fn continue_track(track: &mut Option<Vec<u8>>, marks: &[u8], line: Line) -> Parsed<()> {
+pub(super) fn continue_track(track: &mut Option<Vec<u8>>, marks: &[u8], line: Line) -> Parsed<()> {
     if !marks.iter().all(u8::is_ascii_graphic) {
         return Err(line.fault("column annotation must be one visible ASCII character a column"));
     }

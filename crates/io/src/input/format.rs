@@ -1,6 +1,9 @@
 //! Recognises a format by the first bytes of a file.
 
-use crate::lines::{Line, Lines, words};
+use crate::alignment::{msf, phylip, selex};
+use crate::lines::{Line, Lines};
+use crate::profile::h3m;
+use crate::sequence::{embl, genbank};
 
 /// The first bytes of a profile library.
 pub const LIBRARY_MAGIC: &[u8; 8] = b"MALLEUSX";
@@ -10,7 +13,7 @@ pub const LIBRARY_MAGIC: &[u8; 8] = b"MALLEUSX";
 pub enum Kind {
     /// Nothing but blank lines and comments.
     Empty,
-    /// Profiles, as HMMER3 text or JSON.
+    /// Profiles, in HMMER's text or binary formats or as JSON.
     Profiles,
     /// An indexed library of profiles.
     Library,
@@ -28,24 +31,35 @@ pub enum Kind {
 pub(crate) enum Format {
     Empty,
     Hmm,
+    H3m,
     Json,
     Library,
     Stockholm,
     Clustal,
     Stack,
+    Phylip,
+    Msf,
+    /// SELEX or PSI-BLAST.
+    Selex,
     Fasta,
     Fastq,
+    GenBank,
+    /// EMBL or UniProt.
+    Embl,
     /// Something that we do not read, described for an error.
     Foreign(&'static str),
 }
 
 impl Format {
+    pub const UNKNOWN_TEXT: Self = Self::Foreign("text of no known format");
+
     /// Recognises the formats that must not be decoded as text.
     pub fn of_binary(magic: &[u8]) -> Option<Self> {
         Some(Self::Foreign(match magic {
             _ if magic.starts_with(LIBRARY_MAGIC) => return Some(Self::Library),
+            _ if h3m::version(magic).is_some() => return Some(Self::H3m),
             [_, 0xed | 0xe6 | 0xf0, 0xed | 0xb3, 0xe8 | 0xb3, ..] => {
-                "a binary HMMER profile; convert it with `hmmconvert`"
+                "a binary HMMER file that is not an .h3m of version 3/b to 3/f; use the text profile"
             }
             [b'B', b'A', b'M', 1, ..] | [b'C', b'R', b'A', b'M', 1..=4, ..] => {
                 "a BAM or CRAM file; convert it with `samtools fastq`"
@@ -55,9 +69,14 @@ impl Format {
         }))
     }
 
-    pub fn of_text(head: &[u8]) -> Self {
-        let is_stockholm =
-            |line: &Line| line.text.starts_with(b"# STOCKHOLM") || line.text.starts_with(b"#=G");
+    /// Recognises text by its `head`, which stops anywhere unless it `is_all` there is.
+    pub fn of_text(head: &[u8], is_all: bool) -> Self {
+        let is_stockholm = |line: &Line| {
+            line.text.starts_with(b"# STOCKHOLM")
+                || matches!(line.text, [b'#', b'=', b'G', b'F' | b'S' | b'C' | b'R', ..])
+        };
+        let end = if is_all { head.len() } else { memchr::memrchr(b'\n', head).unwrap_or(0) };
+        let whole_lines = Lines::new(&head[..end], 1);
         let Some(line) = Lines::new(head, 1).find(|line| is_stockholm(line) || !line.is_preamble()) else {
             return Self::Empty;
         };
@@ -72,34 +91,34 @@ impl Format {
             _ if starts(&["{\\rtf"]) => Self::Foreign("a rich text document; save it as plain text"),
             [b'{', ..] => Self::Json,
             [b'<', ..] => Self::Foreign("an HTML or XML page; a download may have failed"),
-            _ if starts(&["HMMER3/"]) => Self::Hmm,
-            _ if starts(&["HMMER2"]) => Self::Foreign("a HMMER2 profile; convert it with `hmmconvert`"),
+            _ if starts(&["HMMER3/", "HMMER2"]) => Self::Hmm,
+            _ if whole_lines.clone().any(|line| msf::is_header(line.text)) => Self::Msf,
             _ if starts(&["CLUSTAL"]) || contains("sequence alignment") || contains("ClustalW") => {
                 Self::Clustal
             }
             _ if crate::alignment::is_ruler(text) => Self::Stack,
-            _ if starts(&["LOCUS ", "ID   "]) => {
-                Self::Foreign("a GenBank, EMBL or UniProt entry; convert it to FASTA")
-            }
-            _ if words(text).map(|word| word.iter().all(u8::is_ascii_digit)).eq([true; 2]) => {
-                Self::Foreign("a PHYLIP alignment; convert it to aligned FASTA")
-            }
+            _ if genbank::DIALECT.opens(line.text) => Self::GenBank,
+            _ if embl::DIALECT.opens(line.text) => Self::Embl,
+            _ if phylip::is_header(text) => Self::Phylip,
             _ if head.contains(&0) => Self::Foreign("binary data of no known format"),
             _ if text.iter().all(u8::is_ascii_alphabetic) => {
                 Self::Foreign("letters without a name; FASTA needs a line such as '>name' above them")
             }
-            _ => Self::Foreign("text of no known format"),
+            _ if selex::is_start(whole_lines) => Self::Selex,
+            _ => Self::UNKNOWN_TEXT,
         }
     }
 
     pub fn kind(self) -> Kind {
         match self {
             Self::Empty => Kind::Empty,
-            Self::Hmm | Self::Json => Kind::Profiles,
+            Self::Hmm | Self::H3m | Self::Json => Kind::Profiles,
             Self::Library => Kind::Library,
-            Self::Stockholm | Self::Clustal | Self::Stack => Kind::Alignment,
+            Self::Stockholm | Self::Clustal | Self::Stack | Self::Phylip | Self::Msf | Self::Selex => {
+                Kind::Alignment
+            }
             Self::Fasta => Kind::Fasta,
-            Self::Fastq => Kind::Sequences,
+            Self::Fastq | Self::GenBank | Self::Embl => Kind::Sequences,
             Self::Foreign(_) => Kind::Unknown,
         }
     }
@@ -108,12 +127,17 @@ impl Format {
     pub fn description(self) -> &'static str {
         match self {
             Self::Empty => "an empty file",
-            Self::Hmm => "a HMMER profile; check the order of the files",
+            Self::Hmm | Self::H3m => "a HMMER profile; check the order of the files",
             Self::Json => "JSON, as used for a profile; check the order of the files",
             Self::Library => "a profile library",
             Self::Stockholm => "a Stockholm alignment",
             Self::Clustal => "a Clustal alignment",
             Self::Stack => "a stack alignment",
+            Self::Phylip => "a PHYLIP alignment",
+            Self::Msf => "an MSF alignment",
+            Self::Selex => "a SELEX or PSI-BLAST alignment",
+            Self::GenBank => "GenBank sequences; check the order of the files",
+            Self::Embl => "EMBL or UniProt sequences; check the order of the files",
             Self::Fasta => "FASTA sequences",
             Self::Fastq => "FASTQ reads; check the order of the files",
             Self::Foreign(description) => description,

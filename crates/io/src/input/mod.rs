@@ -89,7 +89,7 @@ impl Input {
         self.progress.clone()
     }
 
-    /// The whole content, decompressed. Text comes as UTF-8 with `\n` line ends, a library as it is.
+    /// The whole content, decompressed. Text comes as UTF-8 with `\n` line ends, a binary file as it is.
     pub fn into_bytes(mut self) -> Result<Vec<u8>> {
         self.whole().map(|piece| piece.bytes)
     }
@@ -122,6 +122,8 @@ fn recognise(raw: Reader) -> io::Result<(Stream, Format)> {
     const MAGIC_BYTES: usize = 8;
     /// Browsers sometimes compress a compressed download again.
     const MOST_LAYERS: usize = 3;
+    /// A format without a signature shows only after two rows, which may be long.
+    const MOST_TEXT: usize = 1 << 22;
 
     let mut stream = Stream::new(raw);
     for _ in 0..MOST_LAYERS {
@@ -137,8 +139,10 @@ fn recognise(raw: Reader) -> io::Result<(Stream, Format)> {
     let mut wanted = 1 << 12;
     loop {
         let head = stream.peek(wanted)?;
-        let format = Format::of_text(head);
-        if format != Format::Empty || head.len() < wanted {
+        let is_all = head.len() < wanted;
+        let format = Format::of_text(head, is_all);
+        let needs_more = format == Format::Empty || (format == Format::UNKNOWN_TEXT && wanted < MOST_TEXT);
+        if is_all || !needs_more {
             return Ok((stream, format));
         }
         wanted *= 2;

@@ -1,13 +1,14 @@
 //! Profile files.
 
 pub(crate) mod check;
+pub(crate) mod h3m;
 mod hmm;
 mod json;
 
 use std::io::Write;
 use std::path::Path;
 
-use malleus_core::Profile;
+use malleus_core::{Profile, Transitions};
 use rayon::prelude::*;
 
 use crate::input::Format;
@@ -37,7 +38,8 @@ impl ProfileFormat {
 /// Reads and checks every profile of a file, in order.
 pub fn read_profiles(mut input: Input) -> Result<Vec<Profile>> {
     match input.format() {
-        Format::Hmm => input.parse_in_parallel(hmm::MARKER, |piece| hmm::read(piece.lines())),
+        Format::Hmm => input.parse_in_parallel(hmm::ANY_MARKER, |piece| hmm::read(piece.lines())),
+        Format::H3m => input.whole()?.parse(|piece| h3m::read(&piece.bytes)),
         Format::Json => input.whole()?.parse(|piece| json::read(&piece.bytes)),
         _ if input.kind() == Kind::Library => {
             let library = Library::open(input)?;
@@ -45,6 +47,11 @@ pub fn read_profiles(mut input: Input) -> Result<Vec<Profile>> {
         }
         _ => Err(input.mismatch("profiles")),
     }
+}
+
+/// A node's transitions, from the order in which all of HMMER's files give them.
+fn seven_transitions([mm, mi, md, im, ii, dm, dd]: [f32; 7]) -> Transitions {
+    Transitions { mm, mi, md, im, ii, dm, dd, id: 0.0, di: 0.0 }
 }
 
 /// Writes profiles as one file. If the format cannot hold one of them, nothing is written.

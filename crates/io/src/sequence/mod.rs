@@ -1,8 +1,11 @@
 //! Reads sequences in two steps: one thread cuts the input into chunks, and any thread parses them.
 
 mod batch;
+pub(crate) mod embl;
+mod entry;
 pub(crate) mod fasta;
 mod fastq;
+pub(crate) mod genbank;
 mod phred;
 mod rows;
 
@@ -13,10 +16,11 @@ pub use phred::Phred;
 
 use crate::input::{Format, Piece};
 use crate::{Input, Kind, Result};
+use entry::Dialect;
 use phred::QualityRange;
 use rows::Rows;
 
-/// Reads FASTA, FASTQ, or the rows of an alignment without their gaps.
+/// Reads FASTA, FASTQ, GenBank, EMBL, UniProt, or the rows of an alignment without their gaps.
 pub struct SequenceReader {
     source: Source,
     alphabet: Option<Alphabet>,
@@ -25,6 +29,7 @@ pub struct SequenceReader {
 enum Source {
     Fasta(Input),
     Fastq(Input, Phred),
+    Entries(Input, &'static Dialect),
     Rows(Rows),
 }
 
@@ -40,6 +45,11 @@ impl SequenceReader {
                 let mut qualities = QualityRange::default();
                 let found = sample(&mut input, |text| fastq::count_letters(text, &mut qualities))?;
                 (Source::Fastq(input, phred.unwrap_or(qualities.encoding())), found)
+            }
+            format @ (Format::GenBank | Format::Embl) => {
+                let dialect = if format == Format::Embl { &embl::DIALECT } else { &genbank::DIALECT };
+                let found = sample(&mut input, |text| dialect.count_letters(text))?;
+                (Source::Entries(input, dialect), found)
             }
             _ if input.kind() == Kind::Alignment => {
                 let rows = Rows::read(input)?;
@@ -73,6 +83,9 @@ impl SequenceReader {
                 let piece = input.next_piece(about_bytes, fastq::cutter(about_bytes))?;
                 piece.map(|piece| Content::Fastq(piece, *phred))
             }
+            Source::Entries(input, dialect) => input
+                .next_piece_before(dialect.marker, about_bytes)?
+                .map(|piece| Content::Entries(piece, dialect)),
             Source::Rows(rows) => rows.next_batch(about_bytes, alphabet)?.map(Content::Parsed),
         };
         Ok(content.map(|content| Chunk { content, alphabet }))
@@ -111,6 +124,7 @@ pub struct Chunk {
 enum Content {
     Fasta(Piece),
     Fastq(Piece, Phred),
+    Entries(Piece, &'static Dialect),
     Parsed(Batch),
 }
 
@@ -118,7 +132,9 @@ impl Chunk {
     /// The bytes of text, or of residues if they are already parsed.
     pub fn size(&self) -> usize {
         match &self.content {
-            Content::Fasta(piece) | Content::Fastq(piece, _) => piece.bytes.len(),
+            Content::Fasta(piece) | Content::Fastq(piece, _) | Content::Entries(piece, _) => {
+                piece.bytes.len()
+            }
             Content::Parsed(batch) => batch.residue_count(),
         }
     }
@@ -128,6 +144,9 @@ impl Chunk {
         match self.content {
             Content::Fasta(piece) => piece.parse(|piece| fasta::parse(piece, self.alphabet)),
             Content::Fastq(piece, phred) => piece.parse(|piece| fastq::parse(&piece, self.alphabet, phred)),
+            Content::Entries(piece, dialect) => {
+                piece.parse(|piece| dialect.parse(piece.lines(), self.alphabet))
+            }
             Content::Parsed(batch) => Ok(batch),
         }
     }

@@ -2,7 +2,7 @@
 
 use malleus_core::{Alphabet, Calibration, Label, Profile, Provenance, Tail};
 
-use super::{MARKER, TRUNCATED};
+use super::{MARKER, TRUNCATED, version2};
 use crate::cutoffs;
 use crate::error::Parsed;
 use crate::lines::{Line, Lines, optional_string, split_word, string, words};
@@ -15,8 +15,10 @@ pub(super) struct Header {
     pub profile: Profile,
     /// The number of match columns that the header claims.
     pub length: usize,
-    /// The letter after `HMMER3/`.
+    /// The letter after `HMMER3/`, or [`version2::VERSION`].
     pub version: u8,
+    /// In HMMER2, the odds of each residue in the null model against a uniform one.
+    pub null_odds: Vec<f32>,
 }
 
 impl Header {
@@ -24,8 +26,10 @@ impl Header {
     pub fn read(first: Line, lines: &mut Lines) -> Parsed<Self> {
         let version = match split_word(first.text).0.strip_prefix(MARKER) {
             Some(&[version @ b'b'..=b'f']) => version,
+            _ if first.text.starts_with(version2::MARKER) => version2::VERSION,
             _ => {
-                return Err(first.fault(format!("expected HMMER3/b to HMMER3/f, not {}", quoted(first.text))));
+                return Err(first
+                    .fault(format!("expected HMMER2 or HMMER3/b to HMMER3/f, not {}", quoted(first.text))));
             }
         };
         let mut tags = Tags::default();
@@ -36,7 +40,7 @@ impl Header {
                     return tags.finish(version, residues).map_err(|cause| line.fault(cause));
                 }
                 (b"//", _) => return Err(line.fault("the profile has no HMM line")),
-                (tag, _) if tag.starts_with(MARKER) => break,
+                (tag, _) if tag.starts_with(MARKER) || tag.starts_with(version2::MARKER) => break,
                 (tag, value) => {
                     tags.set(tag, value).map_err(|cause| line.fault(format!("{}: {cause}", string(tag))))?
                 }
@@ -55,6 +59,7 @@ struct Tags {
     provenance: Provenance,
     /// The ungapped, Viterbi and Forward distributions.
     tails: [Option<Tail>; 3],
+    null_odds: Vec<f32>,
 }
 
 impl Tags {
@@ -73,6 +78,7 @@ impl Tags {
             b"CS" => self.provenance.structure = yes.then(String::new),
             b"NSEQ" => self.provenance.sequences = Some(parse_count(value)?),
             b"EFFN" => self.provenance.effective_sequences = Some(parse_real(value)?),
+            b"NULE" => self.null_odds = version2::odds(value).collect::<Result<_, _>>()?,
             b"STATS" => self.set_tail(value)?,
             _ => cutoffs::read(&mut self.label.cutoffs, tag, value)?,
         }
@@ -103,6 +109,9 @@ impl Tags {
                 "the residues on the HMM line are not those of {alphabet}, which ALPH names"
             ));
         }
+        if version == version2::VERSION && self.null_odds.len() != alphabet.size() {
+            return Err(format!("the header above needs a NULE line of {} numbers", alphabet.size()));
+        }
         let calibration = match self.tails {
             [Some(ungapped), Some(viterbi), Some(forward)] => {
                 Some(Calibration { ungapped, viterbi, forward })
@@ -121,14 +130,14 @@ impl Tags {
             max_length: self.max_length,
             provenance: self.provenance,
         };
-        Ok(Header { profile, length, version })
+        Ok(Header { profile, length, version, null_odds: self.null_odds })
     }
 }
 
 fn parse_alphabet(name: &[u8]) -> Result<Alphabet, String> {
     match &name.to_ascii_lowercase()[..] {
         b"amino" => Ok(Alphabet::Protein),
-        b"dna" => Ok(Alphabet::Dna),
+        b"dna" | b"nucleic" => Ok(Alphabet::Dna),
         b"rna" => Ok(Alphabet::Rna),
         _ => Err(format!("expected amino, DNA or RNA, not {}", quoted(name))),
     }

@@ -2,15 +2,18 @@
 //!
 //! A header of tagged lines comes first. Each node then has three lines: match emissions, insert emissions
 //! and seven transitions, all as negative natural logarithms, with `*` for probability zero.
+//! HMMER2's format, which is only read, has the same header and other nodes.
 
 mod header;
 mod read;
+mod version2;
 mod write;
 
 pub(super) use read::read;
 pub(super) use write::{check_representable, render};
 
-/// What a profile's first line starts with.
-pub(super) const MARKER: &[u8] = b"HMMER3/";
+/// What a profile's first line starts with, in any version and in HMMER3.
+pub(super) const ANY_MARKER: &[u8] = b"HMMER";
+const MARKER: &[u8] = b"HMMER3/";
 
 const TRUNCATED: &str = "the profile is truncated before its closing '//'";

@@ -2,12 +2,12 @@
 
 use malleus_core::{Profile, Transitions};
 
-use super::TRUNCATED;
 use super::header::Header;
+use super::{TRUNCATED, version2};
 use crate::error::Parsed;
 use crate::lines::{Lines, split_word, words};
 use crate::number::{parse_count, parse_real};
-use crate::profile::check;
+use crate::profile::{check, seven_transitions};
 use crate::text::quoted;
 
 /// Reads whole profiles until the lines run out.
@@ -26,9 +26,9 @@ pub(in crate::profile) fn read(mut lines: Lines) -> Parsed<Vec<Profile>> {
 }
 
 /// Fills in a header's profile. An error is about the line last read.
-struct Body<'a> {
-    lines: Lines<'a>,
-    header: Header,
+pub(super) struct Body<'a> {
+    pub lines: Lines<'a>,
+    pub header: Header,
     /// The previous node's line of insert emissions. Most nodes repeat it, so it is parsed only once.
     last_inserts: Option<&'a [u8]>,
 }
@@ -58,7 +58,7 @@ impl<'a> Body<'a> {
         profile.transitions.reserve_exact(columns + 1);
     }
 
-    fn line(&mut self) -> Result<&'a [u8], String> {
+    pub fn line(&mut self) -> Result<&'a [u8], String> {
         match self.lines.find(|line| !line.text.is_empty()).map(|line| line.text.trim_ascii_start()) {
             // A last line that closes nothing may be cut short, and is not worth a complaint of its own.
             Some(line) if line == b"//" || !self.lines.rest().is_empty() => Ok(line),
@@ -77,19 +77,25 @@ impl<'a> Body<'a> {
     }
 
     fn node(&mut self, node: usize) -> Result<(), String> {
+        if self.header.version == version2::VERSION {
+            return version2::node(self, node);
+        }
         if node > 0 {
             self.matches(node)?;
         }
         self.inserts()?;
         let mut seven = [0.0; 7];
         expect_end(read_probabilities(self.line()?, &mut seven)?)?;
-        let [mm, mi, md, im, ii, dm, dd] = seven;
-        let transitions = Transitions { mm, mi, md, im, ii, dm, dd, id: 0.0, di: 0.0 };
+        self.push_transitions(node, seven_transitions(seven))
+    }
+
+    pub fn push_transitions(&mut self, node: usize, transitions: Transitions) -> Result<(), String> {
         self.header.profile.transitions.push(transitions);
         check::transitions(node, &transitions)
     }
 
-    fn matches(&mut self, node: usize) -> Result<(), String> {
+    /// A node's first line, after its number.
+    pub fn numbered_line(&mut self, node: usize) -> Result<&'a [u8], String> {
         let (number, numbers) = split_word(self.line()?);
         if number == b"//" {
             return Err(format!(
@@ -101,6 +107,11 @@ impl<'a> Body<'a> {
         if parse_count(number) != Ok(node) {
             return Err(format!("expected the node's number, not {}", quoted(number)));
         }
+        Ok(numbers)
+    }
+
+    fn matches(&mut self, node: usize) -> Result<(), String> {
+        let numbers = self.numbered_line(node)?;
         let profile = &mut self.header.profile;
         let annotation =
             read_emissions("match emissions", numbers, profile.alphabet.size(), &mut profile.matches)?;
@@ -113,6 +124,16 @@ impl<'a> Body<'a> {
         let column = fields.next();
         let reference = fields.nth(usize::from(self.header.version >= b'e'));
         let structure = fields.nth(usize::from(self.header.version >= b'f'));
+        self.annotate(column, reference, structure)
+    }
+
+    /// Keeps those of a node's `MAP`, `RF` and `CS` that the header announced.
+    pub fn annotate(
+        &mut self,
+        column: Option<&[u8]>,
+        reference: Option<&[u8]>,
+        structure: Option<&[u8]>,
+    ) -> Result<(), String> {
         let provenance = &mut self.header.profile.provenance;
         if let Some(columns) = &mut provenance.columns {
             columns.push(parse_count(column.ok_or("the MAP column is missing")?)?);
