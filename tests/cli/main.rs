@@ -18,4 +18,5 @@ mod search;
 mod stack;
 mod support;
 mod threads;
+mod train;
 mod translation;

@@ -2,10 +2,12 @@
 
 mod align;
 mod build;
+mod emit;
 mod index;
 mod score;
 mod search;
 mod show;
+mod train;
 mod view;
 
 use anyhow::Result;
@@ -25,6 +27,10 @@ pub enum Command {
     Search(Box<search::Arguments>),
     /// Write profiles as a library that opens at once
     Index(index::Arguments),
+    /// Learn a profile, and an alignment, from unaligned sequences
+    Train(train::Arguments),
+    /// Draw sequences from profiles
+    Emit(emit::Arguments),
     /// List, pick or convert profiles
     Show(show::Arguments),
     /// Print an alignment as a stack, or convert it
@@ -39,6 +45,8 @@ impl Command {
             Self::Score(arguments) => score::run(&arguments, session),
             Self::Search(arguments) => search::run(&arguments, session),
             Self::Index(arguments) => index::run(&arguments, session),
+            Self::Train(arguments) => train::run(&arguments, session),
+            Self::Emit(arguments) => emit::run(&arguments, session),
             Self::Show(arguments) => show::run(&arguments, session),
             Self::View(arguments) => view::run(&arguments, session),
         }

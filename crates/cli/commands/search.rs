@@ -260,10 +260,7 @@ pub fn write_alignments(
         rows[hit.query].extend(domains.map(|domain| hit.row(domain)));
     }
     for (profile, rows) in profiles.iter().zip(rows).filter(|(_, rows)| !rows.is_empty()) {
-        let writer = AlignmentWriter::new(profile, format, AlignmentStyle::default())?;
-        let mut sink = writer.begin(file)?;
-        sink.write(writer.prepare(rows))?;
-        sink.finish()?;
+        AlignmentWriter::new(profile, format, AlignmentStyle::default())?.write_all(file, rows)?;
     }
     Ok(())
 }

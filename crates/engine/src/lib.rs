@@ -14,6 +14,7 @@
 //! ```
 
 mod align;
+mod emit;
 mod error;
 mod monitor;
 mod pipeline;
@@ -22,11 +23,14 @@ mod readings;
 mod score;
 pub mod search;
 mod sequences;
+mod train;
 
 pub use align::{AlignOptions, Tally, align};
+pub use emit::emit;
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Silent};
-pub use profiles::{Building, build_profile, build_profiles, load_profiles, match_columns_of};
+pub use profiles::{Building, build_profile, build_profiles, load_profiles, match_columns_of, name_of};
 pub use readings::ReadingOptions;
 pub use score::{Score, ScoreOptions, score};
 pub use sequences::Sequences;
+pub use train::{Method, TrainOptions, Trained, train};

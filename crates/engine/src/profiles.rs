@@ -41,7 +41,10 @@ pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> 
 /// A profile for each alignment of a file. One that has no name takes the file's.
 pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
     let file = input.name().to_owned();
-    let alignments = read_alignments(input)?;
+    let alignments = read_alignments(input).map_err(|error| match error.is_unaligned() {
+        true => Error::Refused(format!("{error}; `malleus train` learns a profile from unaligned sequences")),
+        false => error.into(),
+    })?;
     let building = Building { alphabet: building.alphabet.or_else(|| alphabet_of(&alignments)), ..*building };
     let is_alone = alignments.len() == 1;
     let built = alignments.into_par_iter().enumerate().with_max_len(1).map(|(index, mut alignment)| {
@@ -108,7 +111,7 @@ fn alphabet_of<'a>(alignments: impl IntoIterator<Item = &'a Alignment>) -> Optio
 }
 
 /// A file's name without its folder and extensions.
-pub(crate) fn name_of(file: &str) -> String {
+pub fn name_of(file: &str) -> String {
     let name = Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file);
     let format = malleus_io::format_extension(Path::new(file));
     let cut = format.and_then(|extension| name.to_ascii_lowercase().rfind(&format!(".{extension}")));

@@ -114,6 +114,24 @@ impl Sequences {
         })
     }
 
+    /// All the sequences, which must be of one kind, and of the profile's if there is one.
+    pub(crate) fn read_all(mut self, profile: Option<Alphabet>) -> Result<Batch> {
+        let mut all: Option<Batch> = None;
+        while let Some((reader, file)) = self.open_next()? {
+            let Some(found) = reader.alphabet() else { continue };
+            let all = all.get_or_insert_with(|| Batch::new(found));
+            let expected = profile.unwrap_or(all.alphabet());
+            if expected.is_nucleotide() != found.is_nucleotide() {
+                return Err(Error::unusable(
+                    &file,
+                    format!("it holds {found} sequences, but the family is {expected}"),
+                ));
+            }
+            reader.read_all()?.iter().for_each(|record| all.push(record));
+        }
+        Ok(all.unwrap_or_else(|| Batch::new(Alphabet::Protein)))
+    }
+
     /// Portions of about `bytes` of text, for profiles of the given alphabet.
     pub(crate) fn portions(
         mut self,

@@ -20,6 +20,7 @@ fn read(name: &str, residues: &str, path: &[(Op, usize)]) -> Aligned {
     Aligned {
         name: name.into(),
         description: String::new(),
+        length: residues.len(),
         residues: residues.into(),
         qualities: Some((b'A'..).take(residues.len()).collect()),
         path: path.iter().copied().collect(),

@@ -14,7 +14,7 @@ use super::lattice::Lattice;
 use super::matrix::Matrix;
 use super::posteriors::{Cell, Detail, Posteriors, Residue};
 use super::semiring::Semiring;
-use crate::lanes::{Vector, WIDTH};
+use crate::lanes::{Lanes, Vector, WIDTH};
 
 /// Fills `posteriors` from a filled matrix, and returns the probability that they account for.
 pub(super) fn decode<R: Semiring>(
@@ -25,7 +25,7 @@ pub(super) fn decode<R: Semiring>(
     posteriors: &mut Posteriors,
 ) -> f32 {
     front.reset::<R>(lattice.model.blocks(), R::ZERO, R::divide(R::ONE, matrix.total));
-    posteriors.start(lattice.model.nine);
+    posteriors.start(lattice.model.nine, lattice.model.blocks());
     let mut end = lattice.rows();
     while end > 0 {
         let rows = matrix.reach(lattice, end - 1);
@@ -152,6 +152,34 @@ impl<R: Semiring> Sweep<'_, R> {
             front.blocks[block] = Handed { matched: emitted.into(), inserted: inserted.into() };
             (right, lowest) = (below, block);
 
+            if let Some(tally) = self.posteriors.tallies.get_mut(block) {
+                let (sides, states) = (
+                    [usize::from(row > 0), usize::from(row + 1 < lattice.rows())],
+                    [&forward.matched, &forward.inserted, &forward.deleted],
+                );
+                let (steps, onward) = (
+                    [[&t.mm, &t.mi, &t.md], [&t.im, &t.ii, &t.id], [&t.dm, &t.di, &t.dd]],
+                    [via_match, via_insert, via_delete],
+                );
+                for (from, to) in [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|at| (at / 3, at % 3)) {
+                    add_use::<S, R>(
+                        &mut tally.moves[from][to],
+                        states[from].load(simd),
+                        steps[from][to],
+                        onward[to],
+                    );
+                }
+                let outside =
+                    Vector::splat(simd, R::multiply(self.matrix.row(row).0.before, lattice.flanks.enter));
+                let [entries, exits] = [&mut tally.entries[sides[0]], &mut tally.exits[sides[1]]];
+                add_use::<S, R>(&mut entries[0], outside, &entry[block].matched, emitted);
+                add_use::<S, R>(&mut exits[0], states[0].load(simd), &exit[block].matched, leaving);
+                if NINE {
+                    add_use::<S, R>(&mut entries[1], outside, &entry[block].inserted, inserted);
+                    add_use::<S, R>(&mut exits[1], states[1].load(simd), &exit[block].inserted, leaving);
+                }
+            }
+
             let in_match = R::posterior(forward.matched.load(simd), matched);
             let in_insert = R::posterior(forward.inserted.load(simd), inserted);
             let in_delete = R::posterior(forward.deleted.load(simd), deleted);
@@ -179,4 +207,11 @@ impl<R: Semiring> Sweep<'_, R> {
         front.narrow(live);
         (R::total(entering), inside.reduce_sum())
     }
+}
+
+/// Adds the posterior of a step between a Forward and a Backward weight.
+#[inline(always)]
+fn add_use<S: Simd, R: Semiring>(uses: &mut Lanes, forward: Vector<S>, step: &Lanes, backward: Vector<S>) {
+    let simd = forward.simd;
+    *uses = (uses.load(simd) + R::posterior(forward, R::times(step.load(simd), backward))).into();
 }

@@ -9,6 +9,7 @@ mod backward;
 mod deletions;
 mod emissions;
 mod ensemble;
+mod expected;
 mod forward;
 mod front;
 mod lattice;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Op, Path};
+use super::expected::Tally;
+use crate::{Mode, Op, Path};
 
 /// How much of the posterior distribution to keep.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +57,10 @@ pub struct Posteriors {
     pub(super) cells: Vec<Cell>,
     /// Whether insertions and deletions may adjoin.
     pub(super) nine: bool,
+    pub(super) mode: Mode,
+    /// Whether transitions are tallied, and their tallies by block.
+    pub(super) is_counting: bool,
+    pub(super) tallies: Vec<Tally>,
 }
 
 impl Posteriors {
@@ -104,7 +109,9 @@ impl Posteriors {
         all - from_end.end as usize..all - from_end.start as usize
     }
 
-    pub(super) fn start(&mut self, nine: bool) {
+    pub(super) fn start(&mut self, nine: bool, blocks: usize) {
+        self.tallies.clear();
+        self.tallies.resize(if self.is_counting { blocks } else { 0 }, Tally::default());
         self.residues.clear();
         self.cells.clear();
         self.nine = nine;

@@ -39,6 +39,11 @@ impl Workspace {
         Self { matrix: Matrix::new(level), backward, posteriors, accuracy, is_logarithmic: false }
     }
 
+    /// Makes decoding also tally transitions, for [`Posteriors::add_counts`], or stops it.
+    pub fn set_counting(&mut self, is_counting: bool) {
+        self.posteriors.is_counting = is_counting;
+    }
+
     /// What the last [`Scorer::decode`] found.
     pub fn posteriors(&self) -> &Posteriors {
         &self.posteriors
@@ -112,6 +117,7 @@ impl<'p> Scorer<'p> {
 
     /// Runs Forward and Backward, leaves the posteriors in the workspace, and returns the Forward score.
     pub fn decode(&self, subject: Subject, detail: Detail, work: &mut Workspace) -> f64 {
+        work.posteriors.mode = self.mode;
         let (nats, accounted) = decode(&self.lattice(&self.odds, subject), detail, work);
         // Forward is an upper bound and Backward a lower one, so if they meet the range was enough.
         let tolerance = 1e-3 + 100.0 * detail.loss + 2e-7 * subject.codes.len() as f32;

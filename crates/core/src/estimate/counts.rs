@@ -5,9 +5,9 @@ use super::priors::Priors;
 use crate::statistics::bisect;
 use crate::{Alphabet, Label, Profile, Provenance, Transitions};
 
-pub(super) const MATCH: usize = 0;
-pub(super) const INSERT: usize = 1;
-pub(super) const DELETE: usize = 2;
+pub(crate) const MATCH: usize = 0;
+pub(crate) const INSERT: usize = 1;
+pub(crate) const DELETE: usize = 2;
 
 /// How far counts are scaled down, which lets the priors widen a profile toward remote relatives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +59,22 @@ impl Counts {
         } else {
             let members = self.alphabet.members(code);
             members.iter().for_each(|&member| counts[usize::from(member)] += weight / members.len() as f64);
+        }
+    }
+
+    /// Adds the counts of other sequences on the same profile.
+    pub fn add(&mut self, other: &Self) {
+        let own = [
+            &mut self.matches[..],
+            &mut self.inserts,
+            self.transitions.as_flattened_mut().as_flattened_mut(),
+        ];
+        for (own, other) in own.into_iter().zip([
+            &other.matches[..],
+            &other.inserts,
+            other.transitions.as_flattened().as_flattened(),
+        ]) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += other);
         }
     }
 
@@ -127,13 +143,11 @@ impl Counts {
     }
 }
 
-/// The mean of a Dirichlet distribution after seeing the scaled counts.
+/// The mean of a Dirichlet distribution after seeing the scaled counts. What the prior rules out stays out.
 fn posterior_mean(counts: &[f64], scale: f64, alphas: &[f32], means: &mut [f32]) {
-    means
-        .iter_mut()
-        .zip(counts)
-        .zip(alphas)
-        .for_each(|((mean, count), alpha)| *mean = (count * scale) as f32 + alpha);
+    for ((mean, count), &alpha) in means.iter_mut().zip(counts).zip(alphas) {
+        *mean = if alpha > 0.0 { (count * scale) as f32 + alpha } else { 0.0 };
+    }
     let total: f32 = means.iter().sum();
     means.iter_mut().for_each(|mean| *mean /= total);
 }

@@ -8,11 +8,14 @@ mod mixture;
 mod priors;
 mod rows;
 mod single;
+mod surgery;
 mod weights;
 
 pub use counts::{Counts, Dilution};
+pub(crate) use counts::{DELETE, INSERT, MATCH};
 pub use rows::{PathRows, Placed, Rows, TextRows};
 pub use single::Substitutions;
+pub use surgery::Spread;
 pub use weights::position_weights;
 
 use crate::{Alignment, Alphabet, Profile};

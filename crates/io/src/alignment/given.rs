@@ -27,9 +27,7 @@ pub fn write_alignment(
     }
     let writer = AlignmentWriter::new(profile, format, style)?;
     if writer.streams() || style.trim || style.match_only {
-        let mut sink = writer.begin(out)?;
-        sink.write(writer.prepare(aligned_rows(alignment, match_columns)))?;
-        return sink.finish();
+        return writer.write_all(out, aligned_rows(alignment, match_columns));
     }
     let blank_row =
         match_columns.iter().map(|&is_match| if is_match { MATCH_GAP } else { INSERT_PAD }).collect();

@@ -103,6 +103,13 @@ impl AlignmentWriter {
         Prepared { text, rows: Vec::new() }
     }
 
+    /// Writes a whole alignment at once.
+    pub fn write_all(&self, out: &mut dyn Write, rows: Vec<Aligned>) -> Result<()> {
+        let mut sink = self.begin(out)?;
+        sink.write(self.prepare(rows))?;
+        sink.finish()
+    }
+
     /// Starts the output.
     pub fn begin<'a>(&'a self, out: &'a mut dyn Write) -> Result<Sink<'a>> {
         if let Layout::Streamed(Streamed::Sam(sam)) = &self.layout {

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use rand::RngExt;
 
 use self::enumerate::{all_paths, states};
+use crate::estimate::Counts;
 use crate::testing::{family, levels, relative, residues, seeded, wild_profile};
 use crate::{Alphabet, Detail, Flanks, Mode, Op, Path, Profile, Scorer, Subject, Workspace};
 
@@ -101,6 +102,38 @@ fn no_path_has_more_expected_accuracy_than_the_decoded_one() {
         // Decoding may join a flank to any column, which these two modes have no single path for.
         let is_freer = matches!(scorer.mode(), Mode::Global | Mode::Read);
         assert_close(if is_freer { decoded.min(best) } else { decoded }, best, 1e-4);
+    });
+}
+
+#[test]
+fn expected_counts_are_those_of_all_paths() {
+    let work = &mut Workspace::default();
+    work.set_counting(true);
+    for_tiny_cases(true, |scorer, codes, paths| {
+        let (profile, kind) =
+            (scorer.profile(), |op| [Op::Match, Op::Insert, Op::Delete].iter().position(|&own| own == op));
+        if scorer.mode() != Mode::Global || paths.is_empty() {
+            return;
+        }
+        let mut excess = Counts::new(Alphabet::Dna, profile.len(), true);
+        scorer.decode(scorer.subject(codes, None), Detail::EXACT, work);
+        work.posteriors().add_counts(profile, codes, 2.0, &mut excess);
+        for (path, odds) in paths {
+            let (weight, mut from, mut node) = (2.0 * odds / total(paths), 0, 0);
+            path.matches().for_each(|(residue, column)| {
+                excess.add_emission(column + 1, false, codes[residue], -weight)
+            });
+            for op in path.runs().iter().flat_map(|run| vec![run.op; run.len as usize]).chain([Op::Match]) {
+                let to = kind(op).unwrap_or(if op == Op::Flank { 1 } else { 2 });
+                excess.transitions[node][from][to] -= weight;
+                (from, node) = (to, node + usize::from(op.takes_column()));
+            }
+        }
+        excess
+            .matches
+            .iter()
+            .chain(excess.transitions.iter().flatten().flatten())
+            .for_each(|&left| assert_close(left, 0.0, 1e-3));
     });
 }
 

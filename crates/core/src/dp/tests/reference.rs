@@ -20,9 +20,9 @@ pub fn score(profile: &Profile, mode: Mode, flanks: Flanks, codes: &[u8], plus: 
         let entering = before + ln(flanks.enter);
         // Deletions before the first residue: they may lead on to a residue, but not straight out.
         let mut leading = entering + ln(entry.end_delete);
-        for node in 1..=columns {
-            above[node][2] = plus(above[node][2], leading);
-            leading += ln(profile.transitions[node].dd);
+        for (cell, t) in above.iter_mut().zip(&profile.transitions).skip(1) {
+            cell[2] = plus(cell[2], leading);
+            leading += ln(t.dd);
         }
         let (mut cells, mut leaving) = (vec![[NEVER; 3]; columns + 1], NEVER);
         for node in 1..=columns {

@@ -1,0 +1,170 @@
+//! The `train` job: a profile, and an alignment, from unaligned sequences.
+//!
+//! The [`start`] grows several profiles outward from single sequences and keeps the best. Rounds of
+//! surgery, which choose the columns, then alternate with [`steps`] at a fixed length. Only the last steps
+//! see every sequence, so the cost is linear in their number.
+
+mod start;
+mod steps;
+
+use malleus_core::estimate::Dilution;
+use malleus_core::{Aligned, Alphabet, Label, Profile, Reading, Strand};
+use malleus_io::Batch;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+use self::steps::{Member, Trainer};
+use crate::readings::letters_on_strand;
+use crate::{Error, Result, Sequences};
+
+/// The most sequences that choose the start, and the columns.
+const STARTING_SAMPLE: usize = 200;
+const SHAPING_SAMPLE: usize = 2000;
+/// The most rounds of surgery, and the most steps after each and after the last.
+const ROUNDS: usize = 4;
+const STEPS_PER_ROUND: usize = 2;
+const LAST_STEPS: usize = 12;
+/// The share of the weight that keeps a column, and that makes one of an insert. Residues in inserts are
+/// not aligned to each other, so columns are worth having even when most rows lack them.
+const KEEP: f64 = 0.15;
+const GROW: f64 = 0.25;
+
+/// What is counted in each step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// All paths of each sequence, by their probability.
+    #[default]
+    BaumWelch,
+    /// Only its best path.
+    Viterbi,
+}
+
+/// How to train.
+#[derive(Clone, Debug, Default)]
+pub struct TrainOptions {
+    /// What is counted.
+    pub method: Method,
+    /// A profile to refine, whose columns are kept.
+    pub from: Option<Profile>,
+    /// Whether insertions and deletions may adjoin.
+    pub nine_transitions: bool,
+    /// The seed for the choice of starts and samples.
+    pub seed: u64,
+}
+
+/// What training gives.
+pub struct Trained {
+    /// The calibrated profile. It has no name, unless it refines one that had.
+    pub profile: Profile,
+    /// Every sequence on its columns, in input order.
+    pub rows: Vec<Aligned>,
+    /// The weighted mean bits of the sequences after each of the last steps, which share one length.
+    pub objective: Vec<f64>,
+}
+
+/// Learns a profile.
+pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
+    let monitor = sequences.monitor.clone();
+    let batch = sequences.read_all(options.from.as_ref().map(|profile| profile.alphabet))?;
+    let members: Vec<_> = batch.iter().map(|record| Member::new(record.residues, batch.alphabet())).collect();
+    let mut shuffled: Vec<_> = members.iter().filter(|member| !member.letters[0].is_empty()).collect();
+    if shuffled.is_empty() {
+        return Err(Error::Refused("there are no sequences to train on".into()));
+    }
+    shuffled.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
+    let sample = |most: usize| &shuffled[..most.min(shuffled.len())];
+    let alphabet = options.from.as_ref().map_or(batch.alphabet(), |profile| profile.alphabet);
+    let trainer = Trainer {
+        alphabet,
+        method: options.method,
+        nine: options.nine_transitions,
+        dilution: Dilution::default(),
+    };
+
+    let mut profile = match &options.from {
+        Some(profile) => profile.clone(),
+        None => {
+            let mut profile = start::best(&trainer, sample(STARTING_SAMPLE))?;
+            for round in 1..=ROUNDS {
+                let members = sample(SHAPING_SAMPLE);
+                let reshaped =
+                    trainer.reshape(&profile, members, &trainer.place(&profile, members)?, KEEP, GROW)?;
+                let (refined, objective) = trainer.refine(reshaped, members, STEPS_PER_ROUND)?;
+                let has_settled = refined.len() == profile.len() && round > 1;
+                monitor.note(&format!(
+                    "round {round}: {} columns, {:.1} bits a sequence",
+                    refined.len(),
+                    objective[objective.len() - 1]
+                ));
+                profile = refined;
+                if has_settled {
+                    break;
+                }
+            }
+            profile
+        }
+    };
+    let objective;
+    (profile, objective) = trainer.refine(profile, &shuffled, LAST_STEPS)?;
+    // Diluted counts align remote members better, but whole ones describe the family as it is.
+    let rows = rows_of(&batch, &members, &trainer, &profile)?;
+    profile = Trainer { dilution: Dilution::None, ..trainer }.refine(profile, &shuffled, 0)?.0;
+    profile.label = options
+        .from
+        .as_ref()
+        .map_or_else(Label::default, |from| Label { cutoffs: Default::default(), ..from.label.clone() });
+    profile.provenance.sequences = Some(shuffled.len() as u64);
+    profile.provenance.columns = None;
+    profile.complete_statistics();
+    Ok(Trained { profile, rows, objective })
+}
+
+fn rows_of(batch: &Batch, members: &[Member], trainer: &Trainer, profile: &Profile) -> Result<Vec<Aligned>> {
+    let placed = trainer.place_with_confidence(profile, &members.iter().collect::<Vec<_>>())?;
+    let row = |(record, (placement, confidence)): (malleus_io::Record, (malleus_core::Placement, _))| {
+        let strand = (batch.alphabet() != Alphabet::Protein)
+            .then_some([Strand::Plus, Strand::Minus][placement.reading]);
+        let reading = Reading { strand, frame: None };
+        let qualities = record.qualities.map(|given| {
+            if reading.is_reversed() { given.iter().rev().copied().collect() } else { given.to_vec() }
+        });
+        Aligned {
+            name: record.name.to_owned(),
+            description: record.description.to_owned(),
+            length: record.residues.len(),
+            residues: letters_on_strand(record.residues, batch.alphabet(), reading),
+            qualities,
+            path: placement.path,
+            confidence,
+            reading,
+            bits: Some(placement.bits),
+        }
+    };
+    Ok(batch.iter().zip(placed).map(row).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use malleus_io::Input;
+
+    use super::*;
+
+    #[test]
+    fn at_a_fixed_length_the_objective_never_falls() {
+        let read = |text: &str| Input::from_bytes("globins", text.into()).unwrap();
+        let family = include_str!("../../../../fixtures/globins.afa");
+        let first: String =
+            include_str!("../../../../fixtures/hemoglobins.fa").split_inclusive("\n>").take(1).collect();
+        let from =
+            crate::load_profiles(read(first.trim_end_matches('>')), &Default::default()).unwrap().pop();
+        for method in [Method::BaumWelch, Method::Viterbi] {
+            let options = TrainOptions { method, from: from.clone(), ..TrainOptions::default() };
+            let objective = train(Sequences::from_input(read(family)), &options).unwrap().objective;
+            assert!(
+                objective.is_sorted() && objective[0] < objective[objective.len() - 1],
+                "{method:?}: {objective:?}"
+            );
+        }
+    }
+}
