@@ -81,10 +81,14 @@ pub struct Transitions {
 }
 
 impl Transitions {
+    /// All nine, from and to match, insert and delete.
+    pub fn in_order(&self) -> [f32; 9] {
+        [self.mm, self.mi, self.md, self.im, self.ii, self.id, self.dm, self.di, self.dd]
+    }
+
     /// Applies a function to all nine.
     pub fn map(&self, f: impl Fn(f32) -> f32) -> Self {
-        let Self { mm, mi, md, im, ii, id, dm, di, dd } = *self;
-        let [mm, mi, md, im, ii, id, dm, di, dd] = [mm, mi, md, im, ii, id, dm, di, dd].map(f);
+        let [mm, mi, md, im, ii, id, dm, di, dd] = self.in_order().map(f);
         Self { mm, mi, md, im, ii, id, dm, di, dd }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::mixture::Mixture;
 use super::priors::Priors;
+use super::rows::PathRows;
 use crate::statistics::bisect;
 use crate::{Alphabet, Label, Profile, Provenance, Transitions};
 
@@ -62,6 +63,11 @@ impl Counts {
         }
     }
 
+    /// The counts of weighted paths.
+    pub fn of_paths(rows: &PathRows, weights: &[f64], nine: bool) -> Self {
+        super::columns::count(rows, weights, &rows.marked(), nine)
+    }
+
     /// Adds the counts of other sequences on the same profile.
     pub fn add(&mut self, other: &Self) {
         let own = [
@@ -78,8 +84,8 @@ impl Counts {
         }
     }
 
-    /// The unnamed, uncalibrated profile, given the total weight of the sequences that were counted.
-    pub fn estimate(&self, total: f64, dilution: Dilution) -> Profile {
+    /// The prior that suits these counts, given the total weight of the sequences that were counted.
+    pub fn prior(&self, total: f64, dilution: Dilution) -> Prior {
         let priors = Priors::of(self.alphabet);
         let mut mixture = Mixture::new(priors, self.alphabet, &self.matches);
         let scale = match dilution {
@@ -94,25 +100,50 @@ impl Counts {
             }
         };
         mixture.estimate(scale as f32);
-        let mut inserts = vec![0.0; self.inserts.len()];
-        for (means, counts) in
-            inserts.chunks_mut(self.alphabet.size()).zip(self.inserts.chunks(self.alphabet.size()))
-        {
-            posterior_mean(counts, scale, priors.inserts, means);
+        // Dilution is HMMER's recipe for searching. Nine transitions are chosen to follow an alignment's
+        // gaps faithfully, so their counts stay whole.
+        let scales = [scale, if self.nine { 1.0 } else { scale }];
+        let transitions =
+            (0..self.transitions.len()).map(|node| self.transition_alphas(node, priors)).collect();
+        Prior {
+            scales,
+            effective_sequences: (scale * total) as f32,
+            matches: mixture.pseudocounts(),
+            transitions,
         }
+    }
+
+    /// The unnamed, uncalibrated profile that maximises the counts' likelihood times the prior.
+    pub fn estimate(&self, prior: &Prior) -> Profile {
+        let (size, [scale, transition_scale]) = (self.alphabet.size(), prior.scales);
+        let (mut matches, mut inserts) = (vec![0.0; self.matches.len()], vec![0.0; self.inserts.len()]);
+        for ((means, counts), alphas) in
+            matches.chunks_mut(size).zip(self.matches.chunks(size)).zip(prior.matches.chunks(size))
+        {
+            posterior_mean(counts, scale, alphas, means);
+        }
+        for (means, counts) in inserts.chunks_mut(size).zip(self.inserts.chunks(size)) {
+            posterior_mean(counts, scale, Priors::of(self.alphabet).inserts, means);
+        }
+        let node = |(counts, alphas): (&[[f64; 3]; 3], &[[f32; 3]; 3])| {
+            let mut means = [[0.0; 3]; 3];
+            (0..3).for_each(|from| {
+                posterior_mean(&counts[from], transition_scale, &alphas[from], &mut means[from])
+            });
+            let [[mm, mi, md], [im, ii, id], [dm, di, dd]] = means;
+            Transitions { mm, mi, md, im, ii, id, dm, di, dd }
+        };
         let mut profile = Profile {
             label: Label::default(),
             alphabet: self.alphabet,
-            matches: mixture.emissions(),
+            matches,
             inserts,
-            transitions: (0..self.transitions.len())
-                .map(|node| self.node_transitions(node, scale, priors))
-                .collect(),
+            transitions: self.transitions.iter().zip(&prior.transitions).map(node).collect(),
             composition: None,
             calibration: None,
             max_length: None,
             provenance: Provenance {
-                effective_sequences: Some((scale * total) as f32),
+                effective_sequences: Some(prior.effective_sequences),
                 ..Provenance::default()
             },
         };
@@ -120,26 +151,40 @@ impl Counts {
         profile
     }
 
-    fn node_transitions(&self, node: usize, scale: f64, priors: &Priors) -> Transitions {
+    fn transition_alphas(&self, node: usize, priors: &Priors) -> [[f32; 3]; 3] {
         let mut alphas = priors.transitions;
         if !self.nine {
             (alphas[INSERT][DELETE], alphas[DELETE][INSERT]) = (0.0, 0.0);
         }
-        // Dilution is HMMER's recipe for searching. Nine transitions are chosen to follow an alignment's
-        // gaps faithfully, so their counts stay whole.
-        let scale = if self.nine { 1.0 } else { scale };
         if node == 0 {
             alphas[DELETE] = [1.0, 0.0, 0.0];
         }
         if node + 1 == self.transitions.len() {
             alphas.iter_mut().for_each(|from| from[DELETE] = 0.0);
         }
-        let [[mm, mi, md], [im, ii, id], [dm, di, dd]] = [MATCH, INSERT, DELETE].map(|from| {
-            let mut means = [0.0; 3];
-            posterior_mean(&self.transitions[node][from], scale, &alphas[from], &mut means);
-            means
-        });
-        Transitions { mm, mi, md, im, ii, id, dm, di, dd }
+        alphas
+    }
+}
+
+/// Pseudocounts, and how far real counts are scaled down beside them.
+#[derive(Clone, Debug)]
+pub struct Prior {
+    /// For emissions, and for transitions.
+    scales: [f64; 2],
+    effective_sequences: f32,
+    matches: Vec<f32>,
+    transitions: Vec<[[f32; 3]; 3]>,
+}
+
+impl Prior {
+    /// The log density of a profile, up to a constant, on the scale of the unscaled counts' likelihood.
+    pub fn bits(&self, profile: &Profile) -> f64 {
+        let term =
+            |(&alpha, p): (&f32, f32)| if alpha > 0.0 { f64::from(alpha) * f64::from(p).log2() } else { 0.0 };
+        let emissions = self.matches.iter().zip(profile.matches.iter().copied()).map(term);
+        let transitions = profile.transitions.iter().flat_map(Transitions::in_order);
+        let transitions = self.transitions.iter().flatten().flatten().zip(transitions).map(term);
+        emissions.sum::<f64>() / self.scales[0] + transitions.sum::<f64>() / self.scales[1]
     }
 }
 

@@ -15,7 +15,8 @@ pub(super) struct Mixture {
     columns: usize,
     /// For each block of columns, a vector for each residue.
     counts: Vec<Lanes>,
-    emissions: Vec<Lanes>,
+    /// The latest estimate is the scaled counts plus these, normalised.
+    pseudocounts: Vec<Lanes>,
 }
 
 struct Component {
@@ -44,7 +45,7 @@ impl Mixture {
             components: priors.matches.iter().map(component).collect(),
             background: alphabet.background(),
             columns: matches.len() / size,
-            emissions: counts.clone(),
+            pseudocounts: counts.clone(),
             counts,
         }
     }
@@ -54,11 +55,11 @@ impl Mixture {
         dispatch!(Level::new(), simd => self.estimate_blocks(simd, scale))
     }
 
-    /// The latest estimate, a column after another.
-    pub fn emissions(&self) -> Vec<f32> {
+    /// The pseudocounts of the latest estimate, a column after another.
+    pub fn pseudocounts(&self) -> Vec<f32> {
         let size = self.background.len();
         let column = |at: usize| {
-            self.emissions[at / WIDTH * size..][..size].iter().map(move |lanes| lanes.0[at % WIDTH])
+            self.pseudocounts[at / WIDTH * size..][..size].iter().map(move |lanes| lanes.0[at % WIDTH])
         };
         (0..self.columns).flat_map(column).collect()
     }
@@ -67,8 +68,8 @@ impl Mixture {
     fn estimate_blocks<S: Simd>(&mut self, simd: S, scale: f32) -> f32 {
         let (size, zero) = (self.background.len(), Vector::splat(simd, 0.0));
         let (mut evidence, mut information) = (vec![Lanes::default(); self.components.len()], 0.0);
-        for (block, (counts, emissions)) in
-            self.counts.chunks(size).zip(self.emissions.chunks_mut(size)).enumerate()
+        for (block, (counts, pseudocounts)) in
+            self.counts.chunks(size).zip(self.pseudocounts.chunks_mut(size)).enumerate()
         {
             let (mut seen, mut best) = (zero, Vector::splat(simd, f32::MIN));
             for count in counts {
@@ -82,23 +83,26 @@ impl Mixture {
                 (*evidence, best) = (sum.into(), best.max(sum));
             }
 
-            emissions.fill(Lanes::default());
-            let mut total = zero;
+            // The mean of the components' posterior means is that of one Dirichlet, with these parameters.
+            pseudocounts.fill(Lanes::default());
+            let (mut total, mut per_count) = (zero, zero);
             for (evidence, component) in evidence.iter().zip(&self.components) {
                 let weight = exp(evidence.load(simd) - best);
-                let per_count = weight / (seen + component.total);
-                for ((emission, count), &alpha) in emissions.iter_mut().zip(counts).zip(component.alphas) {
-                    *emission =
-                        count.load(simd).mul_add(scale, alpha).mul_add(per_count, emission.load(simd)).into();
+                let share = weight / (seen + component.total);
+                for (pseudocount, &alpha) in pseudocounts.iter_mut().zip(component.alphas) {
+                    *pseudocount = share.mul_add(alpha, pseudocount.load(simd)).into();
                 }
-                total += weight;
+                (total, per_count) = (total + weight, per_count + share);
             }
 
             let mut nats = zero;
-            for (emission, &background) in emissions.iter_mut().zip(self.background) {
-                let probability = emission.load(simd) / total;
+            for ((pseudocount, count), &background) in
+                pseudocounts.iter_mut().zip(counts).zip(self.background)
+            {
+                let alpha = pseudocount.load(simd) / per_count;
+                let probability = count.load(simd).mul_add(scale, alpha) * per_count / total;
                 nats = probability.mul_add(ln(probability / background), nats);
-                *emission = probability.into();
+                *pseudocount = alpha.into();
             }
             information +=
                 nats.iter().take(self.columns - block * WIDTH).map(|&nats| f64::from(nats)).sum::<f64>();

@@ -11,7 +11,7 @@ mod single;
 mod surgery;
 mod weights;
 
-pub use counts::{Counts, Dilution};
+pub use counts::{Counts, Dilution, Prior};
 pub(crate) use counts::{DELETE, INSERT, MATCH};
 pub use rows::{PathRows, Placed, Rows, TextRows};
 pub use single::Substitutions;
@@ -101,7 +101,7 @@ impl Recipe {
             _ => {}
         }
         let counts = columns::count(rows, &weights, &is_match, self.nine_transitions);
-        let mut profile = counts.estimate(rows.count() as f64, self.dilution);
+        let mut profile = counts.estimate(&counts.prior(rows.count() as f64, self.dilution));
         profile.provenance.sequences = Some(rows.count() as u64);
         profile.provenance.columns = Some(columns);
         Ok(profile)

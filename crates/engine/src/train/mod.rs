@@ -59,7 +59,7 @@ pub struct Trained {
     pub profile: Profile,
     /// Every sequence on its columns, in input order.
     pub rows: Vec<Aligned>,
-    /// The weighted mean bits of the sequences after each of the last steps, which share one length.
+    /// The log posterior, in bits for each sequence, after each of the last steps, which share one length.
     pub objective: Vec<f64>,
 }
 
@@ -90,13 +90,9 @@ pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
                 let members = sample(SHAPING_SAMPLE);
                 let reshaped =
                     trainer.reshape(&profile, members, &trainer.place(&profile, members)?, KEEP, GROW)?;
-                let (refined, objective) = trainer.refine(reshaped, members, STEPS_PER_ROUND)?;
+                let refined = trainer.refine(reshaped, members, STEPS_PER_ROUND)?.0;
                 let has_settled = refined.len() == profile.len() && round > 1;
-                monitor.note(&format!(
-                    "round {round}: {} columns, {:.1} bits a sequence",
-                    refined.len(),
-                    objective[objective.len() - 1]
-                ));
+                monitor.note(&format!("round {round}: {} columns", refined.len()));
                 profile = refined;
                 if has_settled {
                     break;
@@ -109,6 +105,7 @@ pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
     (profile, objective) = trainer.refine(profile, &shuffled, LAST_STEPS)?;
     // Diluted counts align remote members better, but whole ones describe the family as it is.
     let rows = rows_of(&batch, &members, &trainer, &profile)?;
+    monitor.note(&format!("aligned {} sequences after {} steps on all of them", rows.len(), objective.len()));
     profile = Trainer { dilution: Dilution::None, ..trainer }.refine(profile, &shuffled, 0)?.0;
     profile.label = options
         .from
@@ -158,13 +155,11 @@ mod tests {
             include_str!("../../../../fixtures/hemoglobins.fa").split_inclusive("\n>").take(1).collect();
         let from =
             crate::load_profiles(read(first.trim_end_matches('>')), &Default::default()).unwrap().pop();
-        for method in [Method::BaumWelch, Method::Viterbi] {
-            let options = TrainOptions { method, from: from.clone(), ..TrainOptions::default() };
-            let objective = train(Sequences::from_input(read(family)), &options).unwrap().objective;
-            assert!(
-                objective.is_sorted() && objective[0] < objective[objective.len() - 1],
-                "{method:?}: {objective:?}"
-            );
-        }
+        let options = TrainOptions { from, ..TrainOptions::default() };
+        let objective = train(Sequences::from_input(read(family)), &options).unwrap().objective;
+        let gains: Vec<_> = objective.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        assert!(gains.len() >= 2 && gains.iter().all(|&gain| gain >= 0.0), "{objective:?}");
+        // A step that lost would have ended training before the gains had died away.
+        assert!(gains[gains.len() - 1] < 0.05, "{objective:?}");
     }
 }

@@ -111,32 +111,26 @@ impl Trainer {
         Ok(self.recipe().build_from(&spread, Some(&columns)).unwrap_or_else(|_| profile.clone()))
     }
 
-    /// Re-estimates a profile at its length, once and then while it gains, for at most `steps` more. Returns it with the weighted mean bits
-    /// of the members after each step.
+    /// Re-estimates a profile at its length, once and then for at most `steps` more. Returns it with the
+    /// objective along the way: the members' weighted bits plus the prior's, for each member.
     ///
-    /// The priors pull against that objective, so a step can lower it. Such a step is not taken.
-    pub fn refine(
-        &self,
-        mut profile: Profile,
-        members: &[&Member],
-        steps: usize,
-    ) -> Result<(Profile, Vec<f64>)> {
-        let placed = self.place(&profile, members)?;
+    /// The first step fixes the weights and the prior, so the rest are expectation maximisation. They end
+    /// when one gains next to nothing; one that loses, as the band or a fragment's entry may cause, is not taken.
+    pub fn refine(&self, profile: Profile, members: &[&Member], steps: usize) -> Result<(Profile, Vec<f64>)> {
+        let (placed, total) = (self.place(&profile, members)?, members.len() as f64);
         let rows = self.rows(&profile, members, &placed);
         let weights = position_weights(&rows, Some(&rows.marked()));
-        // The first step replaces what was estimated in another way, or from other sequences.
-        profile = self.step(&profile, members, &weights)?.1;
-        if steps == 0 {
-            return Ok((profile, Vec::new()));
-        }
-        let (bits, mut next) = self.step(&profile, members, &weights)?;
-        let mut objective = vec![bits];
-        while objective.len() < steps {
-            let (bits, following) = self.step(&next, members, &weights)?;
-            let gain = bits - objective[objective.len() - 1];
+        let counts = self.count(&profile, members, &weights)?.1;
+        let prior = counts.prior(total, self.dilution);
+        let (mut profile, mut objective) = (counts.estimate(&prior), Vec::<f64>::new());
+        let mut next = profile.clone();
+        for _ in 0..steps {
+            let (bits, counts) = self.count(&next, members, &weights)?;
+            let value = (bits + prior.bits(&next)) / total;
+            let gain = objective.last().map_or(f64::INFINITY, |last| value - last);
             if gain >= 0.0 {
-                (profile, next) = (next, following);
-                objective.push(bits);
+                profile = std::mem::replace(&mut next, counts.estimate(&prior));
+                objective.push(value);
             }
             if gain < CONVERGED_BITS {
                 break;
@@ -145,22 +139,17 @@ impl Trainer {
         Ok((profile, objective))
     }
 
-    /// The weighted mean bits of the members on a profile, and the profile that their counts give.
-    fn step(&self, profile: &Profile, members: &[&Member], weights: &[f64]) -> Result<(f64, Profile)> {
-        let total = members.len() as f64;
+    /// The weighted bits and counts of the members on a profile.
+    fn count(&self, profile: &Profile, members: &[&Member], weights: &[f64]) -> Result<(f64, Counts)> {
         let weighted = |index: usize, placement: &Placement| {
             if placement.path.is_mapped() { weights[index] * f64::from(placement.bits) } else { 0.0 }
         };
         if self.method == Method::Viterbi {
             let placed = self.place(profile, members)?;
-            let rows = self.rows(profile, members, &placed);
-            let next = self
-                .recipe()
-                .build_from(&rows, Some(&rows.marked()))
-                .map_err(|cause| Error::Refused(cause.to_string()))?;
+            let counts = Counts::of_paths(&self.rows(profile, members, &placed), weights, self.nine);
             return Ok((
-                placed.iter().enumerate().map(|(index, placed)| weighted(index, placed)).sum::<f64>() / total,
-                next,
+                placed.iter().enumerate().map(|(index, placed)| weighted(index, placed)).sum(),
+                counts,
             ));
         }
         let start = || (0.0, Counts::new(self.alphabet, profile.len(), self.nine));
@@ -183,6 +172,6 @@ impl Trainer {
             bits += group.0;
             counts.add(&group.1);
         }
-        Ok((bits / total, counts.estimate(total, self.dilution)))
+        Ok((bits, counts))
     }
 }

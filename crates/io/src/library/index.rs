@@ -146,11 +146,7 @@ fn encode(profile: &Profile) -> Vec<u8> {
     let bytes = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<_>>();
     let nodes: Vec<_> = profile.inserts.chunks(profile.alphabet.size()).collect();
     let runs = || nodes.chunk_by(|a, b| a == b);
-    let transitions: Vec<_> = profile
-        .transitions
-        .iter()
-        .flat_map(|t| [t.mm, t.mi, t.md, t.im, t.ii, t.id, t.dm, t.di, t.dd])
-        .collect();
+    let transitions: Vec<_> = profile.transitions.iter().flat_map(Transitions::in_order).collect();
     serialised(&Body {
         provenance: profile.provenance.clone(),
         composition: profile.composition.clone(),
