@@ -8,11 +8,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Blocks of targets are freed on one thread and made anew on another. The system's allocator hands such
-/// memory back to the kernel each time, which costs a quarter of a search with one profile.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Profile HMMs for DNA and protein: build, align, score and search.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]

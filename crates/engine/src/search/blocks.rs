@@ -10,8 +10,7 @@ use malleus_core::filter::Ungapped;
 use malleus_core::{Alphabet, Reading, Strand, reverse_complement_onto};
 use malleus_io::{Batch, Summary};
 
-use super::Space;
-use super::scan::TRANSLATED_LENGTH;
+use super::{Space, TRANSLATED_LENGTH};
 use crate::sequences::Portion;
 use crate::{ReadingOptions, Result};
 

@@ -8,6 +8,7 @@ mod best;
 mod blocks;
 mod frameshifts;
 mod options;
+mod pursuit;
 mod queries;
 mod report;
 mod rounds;
@@ -28,6 +29,9 @@ use self::blocks::{Block, Cutting};
 use self::scan::Scanner;
 use crate::profiles::common_alphabet;
 use crate::{Result, Sequences, pipeline};
+
+/// The length that a translated target is taken to have: that of a typical protein.
+const TRANSLATED_LENGTH: usize = 350;
 
 /// How much was searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

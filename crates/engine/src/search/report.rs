@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use malleus_core::Hit;
 use malleus_io::Summary;
 
-use super::scan::TRANSLATED_LENGTH;
-use super::{Found, SearchOptions, Space, Threshold, best};
+use super::{Found, SearchOptions, Space, TRANSLATED_LENGTH, Threshold, best};
 
 /// The number of independent chances that a profile has had at a hit in proteins, or in nucleotides.
 fn chances(

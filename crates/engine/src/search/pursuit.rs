@@ -1,0 +1,154 @@
+//! From one profile's windows in a block to its hits: the later filters, then the domains.
+
+use std::sync::Arc;
+
+use malleus_core::domains::{Domains, Finder, Scoring};
+use malleus_core::filter::{Candidate, Cascade, CascadeWorkspace, Passes};
+use malleus_core::{Band, Domain, Hit, Profile, Survey, Target};
+use malleus_io::Summary;
+
+use super::blocks::{Targets, Track};
+use super::frameshifts::Joiner;
+use super::windows::{self, Window};
+use super::{SearchOptions, TRANSLATED_LENGTH};
+
+/// One thread's memory for a [`Pursuit`].
+#[derive(Default)]
+pub(super) struct Memory {
+    cascade: CascadeWorkspace,
+    finder: Finder,
+}
+
+/// One profile on its way through one block.
+pub(super) struct Pursuit<'a> {
+    pub options: &'a SearchOptions,
+    /// No hit below these bits can be reported.
+    pub least_bits: f64,
+    pub query: usize,
+    pub summary: &'a Summary,
+    pub profile: &'a Arc<Profile>,
+    pub cascade: &'a Cascade<'a>,
+    pub targets: &'a Targets,
+}
+
+impl Pursuit<'_> {
+    /// The windows of a nucleotide profile that pass the byte filters near their peaks, merged.
+    fn screen(
+        &self,
+        windows: &[Window],
+        max_length: usize,
+        state: &mut Memory,
+    ) -> Vec<(Window, Option<Band>)> {
+        let near = |window: &Window| {
+            let length = window.near.len().max(max_length);
+            Candidate {
+                codes: &self.targets.codes[window.near.clone()],
+                band: None,
+                length,
+                thirds: window.thirds,
+            }
+        };
+        let survivors =
+            self.cascade.screen(&windows.iter().map(near).collect::<Vec<_>>(), &mut state.cascade);
+        let mut windows: Vec<_> = survivors.into_iter().map(|at| windows[at].clone()).collect();
+        // The highest score spares them those filters a second time.
+        windows.iter_mut().for_each(|window| window.thirds = u8::MAX);
+        windows::merge(windows, self.summary.columns)
+    }
+
+    pub fn run(&self, windows: Vec<Window>, state: &mut Memory, hits: &mut Vec<Hit>) -> Passes {
+        let &Self { targets, summary, options, least_bits, .. } = self;
+        let is_protein = !targets.batch.alphabet().is_nucleotide();
+        let is_translated = !is_protein && !summary.alphabet.is_nucleotide();
+        let windows =
+            match summary.max_length.filter(|_| summary.alphabet.is_nucleotide() && options.is_filtered()) {
+                Some(max_length) => self.screen(&windows, max_length as usize, state),
+                None => windows.into_iter().map(|window| (window, None)).collect(),
+            };
+        let candidates = windows.iter().map(|(window, band)| {
+            let length = window.codes.len().max(if is_translated { TRANSLATED_LENGTH } else { 0 });
+            Candidate {
+                codes: &targets.codes[window.codes.clone()],
+                band: band.as_ref(),
+                length,
+                thirds: window.thirds,
+            }
+        });
+        let candidates: Vec<_> = candidates.collect();
+        // A protein scores no more than its Forward score, but pieces and windows are scored anew.
+        let least_forward = if is_protein { least_bits - 0.5 } else { f64::NEG_INFINITY };
+
+        let (mut passes, mut pieces) = (Passes::default(), Vec::new());
+        let scoring = |length| Scoring { length, corrects_bias: options.corrects_bias, seed: options.seed };
+        for survivor in self.cascade.sift(&candidates, least_forward, &mut state.cascade, &mut passes) {
+            let (window, Candidate { codes, band, .. }) = (&windows[survivor].0, candidates[survivor]);
+            let index = targets.units[window.unit].track;
+            let length = if is_translated {
+                TRANSLATED_LENGTH
+            } else {
+                summary.max_length.filter(|_| !is_protein).map_or(codes.len(), |l| l as usize)
+            };
+            let mut found = state.finder.find(self.cascade.scorer(), codes, band, scoring(length));
+            found
+                .domains
+                .iter_mut()
+                .for_each(|domain| domain.shift(targets.tracks[index].position(window.codes.start)));
+            if is_translated {
+                pieces.extend(found.domains.into_iter().map(|domain| (index, domain)));
+            } else if is_protein {
+                hits.extend((!found.domains.is_empty()).then(|| self.hit(&targets.tracks[index], found)));
+            } else {
+                hits.extend(
+                    found.domains.into_iter().map(|domain| self.lone_hit(&targets.tracks[index], domain)),
+                );
+            }
+        }
+        let mut joiner = Joiner {
+            scorer: self.cascade.scorer(),
+            targets,
+            finder: &mut state.finder,
+            scoring: scoring(TRANSLATED_LENGTH),
+        };
+        hits.extend(
+            joiner
+                .join(pieces)
+                .into_iter()
+                .map(|(track, domain)| self.lone_hit(&targets.tracks[track], domain)),
+        );
+        hits.retain(|hit| hit.query != self.query || f64::from(hit.bits) >= least_bits - 0.01);
+        passes
+    }
+
+    /// The hit of a domain in nucleotides, whose positions count the residues of its track's reading; or
+    /// the bases of its strand, if it was translated.
+    fn lone_hit(&self, track: &Track, mut domain: Domain) -> Hit {
+        let (record, strand) = (self.targets.batch.get(track.record), track.reading.untranslated());
+        domain.span = strand.in_source(domain.span, record.residues.len());
+        domain.envelope = strand.in_source(domain.envelope, record.residues.len());
+        let survey = Survey { expected: 1.0, regions: 1, ..Survey::default() };
+        self.hit(track, Domains { bits: domain.bits, bias: domain.bias, domains: vec![domain], survey })
+    }
+
+    fn hit(&self, track: &Track, Domains { bits, bias, survey, mut domains }: Domains) -> Hit {
+        let (batch, reading) = (&self.targets.batch, track.reading);
+        let record = batch.get(track.record);
+        for domain in &mut domains {
+            domain.residues = match reading.frame {
+                None => crate::readings::letters_on_strand(
+                    &record.residues[domain.span.clone()],
+                    batch.alphabet(),
+                    reading,
+                ),
+                Some(_) => self.summary.alphabet.decode(&domain.residues),
+            };
+        }
+        let target = Target {
+            index: (track.record - self.targets.first_record) as u64,
+            name: record.name.to_owned(),
+            description: record.description.to_owned(),
+            length: record.residues.len(),
+        };
+        let (query, profile) = (self.query, self.profile.clone());
+        Hit { query, profile, target, reading, bits, bias, evalue: 0.0, is_included: false, survey, domains }
+    }
+}
