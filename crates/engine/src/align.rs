@@ -18,7 +18,7 @@ const PORTION_BYTES: usize = 24 << 10;
 /// A random read reaches this local score about once in ten thousand times.
 const LEAST_READ_BITS: f32 = 10.0;
 /// Proteins are mostly given as members of the family, and remote ones score little above random ones.
-const LEAST_PROTEIN_BITS: f32 = 0.0;
+const LEAST_PROTEIN_BITS: f32 = -1.0;
 
 /// How to align.
 #[derive(Clone, Copy, Debug, Default)]
