@@ -112,6 +112,7 @@ fn alphabet_of<'a>(alignments: impl IntoIterator<Item = &'a Alignment>) -> Optio
 
 /// A file's name without its folder and extensions.
 pub fn name_of(file: &str) -> String {
+    let file = if file == "-" { "standard input" } else { file };
     let name = Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file);
     let format = malleus_io::format_extension(Path::new(file));
     let cut = format.and_then(|extension| name.to_ascii_lowercase().rfind(&format!(".{extension}")));
