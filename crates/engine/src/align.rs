@@ -9,7 +9,7 @@ use malleus_io::Record;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::readings::{Readings, letters_on_strand};
+use crate::readings::{Readings, placed_row};
 use crate::{Error, ReadingOptions, Result, Sequences, pipeline};
 
 /// The text of one task: some milliseconds of work.
@@ -162,23 +162,11 @@ impl Job<'_> {
 
     /// The row of a placement, while the state still holds its readings and posteriors.
     fn row(&self, record: Record, alphabet: Alphabet, placement: Placement, state: &State) -> Aligned {
-        let (Placement { reading, path, bits }, State { readings, work }) = (placement, state);
-        let (codes, reading) = (&readings.codes[reading], readings.kinds[reading]);
-        let mut row = Aligned {
-            name: record.name.to_owned(),
-            description: record.description.to_owned(),
-            length: record.residues.len(),
-            residues: letters_on_strand(record.residues, alphabet, reading),
-            qualities: record.qualities.map(Vec::from),
-            confidence: (self.options.wants_confidence && path.is_mapped())
-                .then(|| work.dp.posteriors().confidence(&path)),
-            path,
-            reading,
-            bits: Some(bits),
-        };
-        if let Some(qualities) = row.qualities.as_mut().filter(|_| reading.is_reversed()) {
-            qualities.reverse();
-        }
+        let (State { readings, work }, path) = (state, &placement.path);
+        let (codes, reading) = (&readings.codes[placement.reading], readings.kinds[placement.reading]);
+        let confidence = (self.options.wants_confidence && path.is_mapped())
+            .then(|| work.dp.posteriors().confidence(path));
+        let mut row = placed_row(record, alphabet, reading, placement, confidence);
         if self.options.as_codons {
             spread_over_codons(&mut row, self.aligner.scorer().profile().len());
         } else if reading.frame.is_some() {

@@ -1,7 +1,8 @@
 //! The ways in which one sequence can meet a profile: as it is, on either strand, or in six frames.
 
 use bio::alphabets::{dna, rna};
-use malleus_core::{Alphabet, GeneticCode, Reading, Strand, reverse_complement_onto};
+use malleus_core::{Aligned, Alphabet, GeneticCode, Placement, Reading, Strand, reverse_complement_onto};
+use malleus_io::Record;
 
 /// How nucleotide sequences are read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,6 +57,30 @@ impl Readings {
                 }
             }
         }
+    }
+}
+
+/// A record's row, with its letters and qualities on the strand that was read.
+pub(crate) fn placed_row(
+    record: Record,
+    alphabet: Alphabet,
+    reading: Reading,
+    placement: Placement,
+    confidence: Option<Vec<u8>>,
+) -> Aligned {
+    let on_strand = |given: &[u8]| {
+        if reading.is_reversed() { given.iter().rev().copied().collect() } else { given.to_vec() }
+    };
+    Aligned {
+        name: record.name.to_owned(),
+        description: record.description.to_owned(),
+        length: record.residues.len(),
+        residues: letters_on_strand(record.residues, alphabet, reading),
+        qualities: record.qualities.map(on_strand),
+        path: placement.path,
+        confidence,
+        reading,
+        bits: Some(placement.bits),
     }
 }
 

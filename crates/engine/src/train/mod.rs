@@ -15,7 +15,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use self::steps::{Member, Trainer};
-use crate::readings::letters_on_strand;
+use crate::readings::placed_row;
 use crate::{Error, Result, Sequences};
 
 /// The most sequences that choose the start, and the columns.
@@ -122,21 +122,7 @@ fn rows_of(batch: &Batch, members: &[Member], trainer: &Trainer, profile: &Profi
     let row = |(record, (placement, confidence)): (malleus_io::Record, (malleus_core::Placement, _))| {
         let strand = (batch.alphabet() != Alphabet::Protein)
             .then_some([Strand::Plus, Strand::Minus][placement.reading]);
-        let reading = Reading { strand, frame: None };
-        let qualities = record.qualities.map(|given| {
-            if reading.is_reversed() { given.iter().rev().copied().collect() } else { given.to_vec() }
-        });
-        Aligned {
-            name: record.name.to_owned(),
-            description: record.description.to_owned(),
-            length: record.residues.len(),
-            residues: letters_on_strand(record.residues, batch.alphabet(), reading),
-            qualities,
-            path: placement.path,
-            confidence,
-            reading,
-            bits: Some(placement.bits),
-        }
+        placed_row(record, batch.alphabet(), Reading { strand, frame: None }, placement, confidence)
     };
     Ok(batch.iter().zip(placed).map(row).collect())
 }
