@@ -1,6 +1,7 @@
 //! The `malleus` command line.
 
 mod commands;
+mod hmmer;
 mod options;
 mod terminal;
 
@@ -11,6 +12,9 @@ use clap::Parser;
 /// Profile HMMs for DNA and protein: build, align, score and search.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]
+#[command(
+    after_help = "HMMER's programs are commands too, with their own options: try `malleus hmmsearch -h`."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
@@ -19,8 +23,15 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, shared } = Arguments::parse();
-    match shared.start().and_then(|session| command.run(&session)) {
+    let words: Vec<_> = std::env::args_os().collect();
+    let outcome = match hmmer::Call::recognise(&words) {
+        Some(call) => call.run(),
+        None => {
+            let Arguments { command, shared } = Arguments::parse_from(words);
+            shared.start().and_then(|session| command.run(&session))
+        }
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -58,9 +58,7 @@ const MAX_THREADS: usize = 1024;
 
 impl Shared {
     pub fn start(self) -> Result<Session> {
-        let threads = self.threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-        Ok(Session { output: self.output, alphabet: self.alphabet, terminal: Terminal::new(self.quiet) })
+        Session::start(self.output, self.alphabet, self.threads, Terminal::new(self.quiet))
     }
 }
 
@@ -72,6 +70,17 @@ pub struct Session {
 }
 
 impl Session {
+    pub fn start(
+        output: Option<PathBuf>,
+        alphabet: Option<Alphabet>,
+        threads: Option<NonZeroUsize>,
+        terminal: Arc<Terminal>,
+    ) -> Result<Self> {
+        let threads = threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+        Ok(Self { output, alphabet, terminal })
+    }
+
     /// The format that was asked for, or else the one that the output's name asks for.
     pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Result<Option<F>> {
         let format = given.or_else(|| from_extension(self.output.as_deref()?));

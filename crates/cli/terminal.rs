@@ -19,7 +19,8 @@ pub fn say(message: &str) {
 
 /// Speaks for a job, unless it is to be quiet.
 pub struct Terminal {
-    is_quiet: bool,
+    /// Which notes are printed.
+    is_told: fn(&str) -> bool,
     /// The bar, while it is wanted, and the file that it follows.
     shown: Mutex<(Option<ProgressBar>, Option<Progress>)>,
 }
@@ -27,12 +28,18 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(is_quiet: bool) -> Arc<Self> {
         let bar = (!is_quiet && std::io::stderr().is_terminal()).then(ProgressBar::hidden);
-        let terminal = Arc::new(Self { is_quiet, shown: Mutex::new((bar.clone(), None)) });
+        let is_told = if is_quiet { |note: &str| note.starts_with("warning") } else { |_: &str| true };
+        let terminal = Arc::new(Self { is_told, shown: Mutex::new((bar.clone(), None)) });
         if bar.is_some() {
             let watched = Arc::downgrade(&terminal);
             std::thread::spawn(move || animate(&watched));
         }
         terminal
+    }
+
+    /// One that prints not even warnings.
+    pub fn silent() -> Arc<Self> {
+        Arc::new(Self { is_told: |_| false, shown: Mutex::default() })
     }
 
     /// Takes the bar away for good, before results come to the same screen.
@@ -71,7 +78,7 @@ fn animate(terminal: &Weak<Terminal>) -> Option<()> {
 
 impl Monitor for Terminal {
     fn note(&self, message: &str) {
-        if self.is_quiet && !message.starts_with("warning") {
+        if !(self.is_told)(message) {
             return;
         }
         match self.shown.lock().ok().and_then(|shown| shown.0.clone()) {

@@ -4,6 +4,8 @@ mod align;
 mod build;
 mod emit;
 mod index;
+#[cfg(unix)]
+mod link_hmmer;
 mod score;
 mod search;
 mod show;
@@ -35,6 +37,9 @@ pub enum Command {
     Show(show::Arguments),
     /// Print an alignment as a stack, or convert it
     View(view::Arguments),
+    /// Make links under the names of HMMER's programs, so that pipelines run Malleus
+    #[cfg(unix)]
+    LinkHmmer(link_hmmer::Arguments),
 }
 
 impl Command {
@@ -49,6 +54,8 @@ impl Command {
             Self::Emit(arguments) => emit::run(&arguments, session),
             Self::Show(arguments) => show::run(&arguments, session),
             Self::View(arguments) => view::run(&arguments, session),
+            #[cfg(unix)]
+            Self::LinkHmmer(arguments) => link_hmmer::run(&arguments, session),
         }
     }
 }

@@ -1,0 +1,59 @@
+//! What several of HMMER's programs share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use malleus_core::Alphabet;
+
+use crate::options::Session;
+use crate::terminal::Terminal;
+
+/// The release of HMMER whose behaviour is followed.
+pub const VERSION: &str = "3.4";
+/// The line above and below a report's settings.
+pub const RULE: &str = "# - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - -";
+
+/// A session that says nothing, with its main output going to `output`.
+pub fn session(output: Option<PathBuf>, alphabet: Option<Alphabet>, threads: &Threads) -> Result<Session> {
+    Session::start(
+        output,
+        alphabet,
+        threads.cpu.map(|cpu| NonZeroUsize::new(cpu).unwrap_or(NonZeroUsize::MIN)),
+        Terminal::silent(),
+    )
+}
+
+#[derive(clap::Args, Default)]
+pub struct Threads {
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N", env = "HMMER_NCPU", hide_env_values = true)]
+    pub cpu: Option<usize>,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct AlphabetFlags {
+    /// The sequences are proteins
+    #[arg(long)]
+    amino: bool,
+    /// The sequences are DNA
+    #[arg(long)]
+    dna: bool,
+    /// The sequences are RNA
+    #[arg(long)]
+    rna: bool,
+}
+
+impl AlphabetFlags {
+    pub fn alphabet(&self) -> Option<Alphabet> {
+        let flags = [(self.amino, Alphabet::Protein), (self.dna, Alphabet::Dna), (self.rna, Alphabet::Rna)];
+        flags.into_iter().find_map(|(is_given, alphabet)| is_given.then_some(alphabet))
+    }
+}
+
+/// HMMER's seed, of which 0 asks for a different one on each run.
+pub fn seed(given: u64) -> u64 {
+    use std::hash::BuildHasher;
+    if given == 0 { std::hash::RandomState::new().hash_one(0) } else { given }
+}

@@ -1,0 +1,96 @@
+//! HMMER's programs, as argument tables and reports over the engine.
+//!
+//! Pipelines depend on HMMER's habits: the version stands on the second line of `-h`, every failure exits
+//! with 1, an unknown option fails even beside `-h`, and nothing unasked goes to standard error.
+
+mod common;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, ArgAction, Command, FromArgMatches, Subcommand};
+
+/// The programs. Each one's summary also heads its report.
+#[derive(Subcommand)]
+enum Program {}
+
+impl Program {
+    fn run(self, _call: &Call) -> Result<()> {
+        match self {}
+    }
+}
+
+/// One run of one program.
+pub struct Call {
+    command: Command,
+    /// The program's name, then its arguments.
+    words: Vec<OsString>,
+}
+
+fn programs() -> Command {
+    Program::augment_subcommands(Command::new("malleus").multicall(true).disable_help_subcommand(true))
+}
+
+/// The names of all programs.
+pub fn names() -> Vec<String> {
+    programs().get_subcommands().map(|program| program.get_name().to_owned()).collect()
+}
+
+impl Call {
+    /// The call that a command line makes through a link's name, or as `malleus PROGRAM`.
+    pub fn recognise(words: &[OsString]) -> Option<Self> {
+        let linked = words.first().and_then(|word| Path::new(word).file_stem());
+        let candidates = [linked, words.get(1).map(OsString::as_os_str)];
+        let (at, name) = (0..2).find_map(|at| {
+            Some((at, candidates[at]?.to_str().filter(|name| Program::has_subcommand(name))?))
+        })?;
+        let command = programs().find_subcommand(name)?.clone();
+        Some(Self { command, words: [&[name.into()], &words[at + 1..]].concat() })
+    }
+
+    pub fn name(&self) -> &str {
+        self.command.get_name()
+    }
+
+    pub fn run(&self) -> Result<()> {
+        let help = Arg::new("help").short('h').long("help").action(ArgAction::SetTrue).help("Show this help");
+        let adjust = |program: Command| {
+            let program = program.arg(&help).disable_help_flag(true).max_term_width(110);
+            program.infer_long_args(true).args_override_self(true).allow_negative_numbers(true)
+        };
+        let lenient = adjust(self.command.clone()).mut_args(|argument| argument.required(false));
+        if lenient.try_get_matches_from(&self.words).map_err(misuse)?.get_flag("help") {
+            let text = adjust(self.command.clone()).about(None::<&str>).render_help();
+            return Ok(write!(std::io::stdout(), "{}{text}", self.banner())?);
+        }
+        let matches = programs().mut_subcommand(self.name(), adjust).try_get_matches_from(&self.words);
+        Program::from_arg_matches(&matches.map_err(misuse)?)?.run(self)
+    }
+
+    /// The first lines of a report and of the help. Clients read the version from the second.
+    fn banner(&self) -> String {
+        let summary = self.command.get_about().map(ToString::to_string).unwrap_or_default();
+        let (name, version) = (self.name(), env!("CARGO_PKG_VERSION"));
+        format!(
+            "# {name} :: {summary}\n# HMMER {} (Malleus {version}); this is Malleus, in HMMER's place\n{}\n",
+            common::VERSION,
+            common::RULE
+        )
+    }
+}
+
+fn misuse(error: clap::Error) -> anyhow::Error {
+    match (error.kind(), error.get(ContextKind::InvalidArg)) {
+        (ErrorKind::UnknownArgument, Some(word)) if word.to_string().starts_with('-') => {
+            anyhow!("Malleus has no option \"{word}\" for this program; -h lists those that it has")
+        }
+        _ => {
+            let text = error.to_string();
+            let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            anyhow!("{}; see -h", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        }
+    }
+}
