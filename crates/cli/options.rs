@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use malleus_core::estimate::{MatchColumns, Recipe};
 use malleus_core::{Alphabet, GeneticCode, Profile, Strand};
 use malleus_engine::{Building, ReadingOptions, Sequences, load_profiles};
-use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Phred, format_extension, text};
+use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Outputs, Phred, format_extension, text};
 
 use crate::terminal::Terminal;
 
@@ -67,6 +67,7 @@ pub struct Session {
     pub output: Option<PathBuf>,
     pub alphabet: Option<Alphabet>,
     pub terminal: Arc<Terminal>,
+    outputs: Outputs,
 }
 
 impl Session {
@@ -78,7 +79,7 @@ impl Session {
     ) -> Result<Self> {
         let threads = threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-        Ok(Self { output, alphabet, terminal })
+        Ok(Self { output, alphabet, terminal, outputs: Outputs::default() })
     }
 
     /// The format that was asked for, or else the one that the output's name asks for.
@@ -105,32 +106,28 @@ impl Session {
         if inputs.iter().filter(|&&input| input == Path::new("-")).count() > 1 {
             bail!("standard input can be read only once, but `-` is given twice");
         }
-        let output = Output::create(self.output.as_deref(), inputs)?;
-        if output.is_terminal() {
-            self.terminal.hide_bar();
-        }
-        Ok(output)
+        self.open(self.output.as_deref(), inputs)
     }
 
-    /// Opens the further outputs that were asked for. No two may be the same file.
+    /// Opens the further outputs that were asked for. [`Output::finish_all`] ends them with the main one.
     pub fn create_extras<const N: usize>(
         &self,
         paths: [&Option<PathBuf>; N],
         inputs: &[&Path],
     ) -> Result<[Option<Output>; N]> {
-        let mut taken = vec![std::path::absolute(self.output.as_deref().unwrap_or(Path::new("-")))?];
         let mut outputs = [const { None }; N];
-        for (output, path) in
-            outputs.iter_mut().zip(paths).filter_map(|(output, path)| Some((output, path.as_deref()?)))
-        {
-            let absolute = std::path::absolute(path)?;
-            if taken.contains(&absolute) && path.metadata().map_or(true, |found| found.is_file()) {
-                bail!("two outputs would go to {}; give each its own file", path.display());
-            }
-            taken.push(absolute);
-            *output = Some(Output::create(Some(path), inputs)?);
+        for (output, path) in outputs.iter_mut().zip(paths) {
+            *output = path.as_deref().map(|path| self.open(Some(path), inputs)).transpose()?;
         }
         Ok(outputs)
+    }
+
+    fn open(&self, path: Option<&Path>, inputs: &[&Path]) -> Result<Output> {
+        let output = self.outputs.create(path, inputs)?;
+        if output.is_terminal() {
+            self.terminal.hide_bar();
+        }
+        Ok(output)
     }
 
     pub fn sequences(&self, paths: &[PathBuf], phred: Option<Phred>) -> Sequences {

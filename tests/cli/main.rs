@@ -15,6 +15,8 @@ mod profiles;
 mod reads;
 mod sample;
 mod search;
+#[cfg(target_os = "linux")]
+mod shell;
 mod stack;
 mod support;
 mod threads;

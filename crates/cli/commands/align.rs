@@ -146,7 +146,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         Ok(sink.write(prepared)?)
     })?;
     sink.finish()?;
-    [Some(output), scores].into_iter().flatten().try_for_each(Output::finish)?;
+    Output::finish_all([Some(output), scores].into_iter().flatten())?;
     session.terminal.note(&summary(tally, arguments.min_bits.map(|least| (dropped, least))));
     Ok(())
 }

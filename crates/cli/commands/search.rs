@@ -236,10 +236,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             .unwrap_or_default();
         write_profiles(file, &profiles.into_iter().map(Arc::unwrap_or_clone).collect::<Vec<_>>(), format)?;
     }
-    Ok([Some(output), alignment, saved, tblout, domtblout]
-        .into_iter()
-        .flatten()
-        .try_for_each(Output::finish)?)
+    Ok(Output::finish_all([Some(output), alignment, saved, tblout, domtblout].into_iter().flatten())?)
 }
 
 /// One alignment for each query that has any rows, with the query first if it is a single sequence.

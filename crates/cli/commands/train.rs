@@ -74,5 +74,5 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         writer.write_all(file, trained.rows)?;
     }
     write_profiles(&mut output, &[trained.profile], format)?;
-    Ok([Some(output), alignment].into_iter().flatten().try_for_each(Output::finish)?)
+    Ok(Output::finish_all([Some(output), alignment].into_iter().flatten())?)
 }

@@ -1,16 +1,13 @@
 //! The compressed formats: recognised by content when read, chosen by name when written.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-pub(crate) type Reader = Box<dyn Read + Send>;
+use crate::output::{Finish, Unnamed};
 
-/// A writer that has to be told when the last byte has been written.
-pub(crate) trait Finish: Write + Send {
-    fn finish(self: Box<Self>) -> io::Result<()>;
-}
+pub(crate) type Reader = Box<dyn Read + Send>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Compression {
@@ -85,7 +82,7 @@ impl Compression {
 macro_rules! finish_encoders {
     ($($encoder:ty),*) => {$(
         impl Finish for $encoder {
-            fn finish(self: Box<Self>) -> io::Result<()> {
+            fn finish(self: Box<Self>) -> io::Result<Unnamed> {
                 Finish::finish(<$encoder>::finish(*self)?)
             }
         }

@@ -39,7 +39,7 @@ pub use error::{Error, Result};
 pub use hits::{HitFormat, HitTable, write_hit_table, write_hits};
 pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, Summary};
-pub use output::{Output, format_extension};
+pub use output::{Output, Outputs, format_extension};
 pub use profile::{ProfileFormat, read_profiles, write_profiles};
 pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};
 pub use table::{Cell, Table, TableFormat};

@@ -64,6 +64,20 @@ impl Folder {
         Printed { out, err }
     }
 
+    /// Runs a Bash script in which `malleus` is a command, and checks its exit code.
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    pub fn shell(&self, code: i32, script: &str) -> Printed {
+        let program = PathBuf::from(env!("CARGO_BIN_EXE_malleus"));
+        let path = format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut bash = std::process::Command::new("bash");
+        bash.current_dir(&self.0).env("PATH", path).args(["-e", "-o", "pipefail", "-c", script]);
+        let output = bash.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{script}\n{err}");
+        Printed { out, err }
+    }
+
     /// Runs a command that must succeed.
     #[track_caller]
     pub fn run(&self, line: &str) -> Printed {
