@@ -1,7 +1,7 @@
 //! What several of HMMER's programs share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use malleus_core::Alphabet;
@@ -56,4 +56,25 @@ impl AlphabetFlags {
 pub fn seed(given: u64) -> u64 {
     use std::hash::BuildHasher;
     if given == 0 { std::hash::RandomState::new().hash_one(0) } else { given }
+}
+
+/// A file's name with one more extension.
+pub fn beside(path: &Path, extension: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.extend([".", extension].map(std::ffi::OsStr::new));
+    name.into()
+}
+
+/// The file that holds a library's profiles: its own, or the `.h3m` where only pressed files were shipped.
+pub fn library_path(path: &Path) -> PathBuf {
+    let pressed = beside(path, "h3m");
+    let is_missing = path.metadata().map_or(true, |found| found.is_file() && found.len() == 0);
+    if is_missing && pressed.is_file() { pressed } else { path.to_owned() }
+}
+
+/// Gives score statistics to a profile that has none, such as one of HMMER2's.
+pub fn calibrate_if_needed(profile: &mut malleus_core::Profile) {
+    if profile.calibration.is_none() {
+        profile.complete_statistics();
+    }
 }

@@ -4,6 +4,10 @@
 //! with 1, an unknown option fails even beside `-h`, and nothing unasked goes to standard error.
 
 mod common;
+mod convert;
+mod fetch;
+mod press;
+mod stat;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -15,11 +19,25 @@ use clap::{Arg, ArgAction, Command, FromArgMatches, Subcommand};
 
 /// The programs. Each one's summary also heads its report.
 #[derive(Subcommand)]
-enum Program {}
+enum Program {
+    /// write profiles in HMMER3's text or binary format
+    Hmmconvert(convert::Arguments),
+    /// take profiles out of a file by name or accession
+    Hmmfetch(fetch::Arguments),
+    /// write the four binary files of a profile library
+    Hmmpress(press::Arguments),
+    /// list each profile's size and information
+    Hmmstat(stat::Arguments),
+}
 
 impl Program {
-    fn run(self, _call: &Call) -> Result<()> {
-        match self {}
+    fn run(self, call: &Call) -> Result<()> {
+        match self {
+            Self::Hmmconvert(arguments) => convert::run(&arguments),
+            Self::Hmmfetch(arguments) => fetch::run(&arguments),
+            Self::Hmmpress(arguments) => press::run(&arguments),
+            Self::Hmmstat(arguments) => stat::run(&arguments, call),
+        }
     }
 }
 

@@ -40,6 +40,9 @@ pub use hits::{HitFormat, HitTable, write_hit_table, write_hits};
 pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, Summary};
 pub use output::{Output, Outputs, format_extension};
-pub use profile::{ProfileFormat, read_profiles, write_profiles};
+pub use profile::{
+    Entry, Fetched, Notes, Pressed, ProfileFormat, SsiIndex, alignment_checksum, fetch_by_index,
+    fetch_in_order, index_profiles, map_entries, read_profiles, write_profiles,
+};
 pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};
 pub use table::{Cell, Table, TableFormat};

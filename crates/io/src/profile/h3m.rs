@@ -4,27 +4,28 @@
 
 use malleus_core::{Alphabet, Calibration, Cutoff, Cutoffs, Label, Profile, Provenance, Tail};
 
-use super::{check, seven_transitions};
+use super::{Entry, Notes, check, seven_transitions};
 use crate::error::{Fault, Parsed};
 use crate::lines::{optional_string, string};
 
 // The flags that say which optional parts a profile has.
-const DESCRIPTION: u32 = 1 << 1;
-const REFERENCE: u32 = 1 << 2;
-const STRUCTURE: u32 = 1 << 3;
-const STATISTICS: u32 = 1 << 7;
-const MAP: u32 = 1 << 8;
-const ACCESSION: u32 = 1 << 9;
-const GATHERING: u32 = 1 << 10;
-const TRUSTED: u32 = 1 << 11;
-const NOISE: u32 = 1 << 12;
+pub(super) const DESCRIPTION: u32 = 1 << 1;
+pub(super) const REFERENCE: u32 = 1 << 2;
+pub(super) const STRUCTURE: u32 = 1 << 3;
+pub(super) const STATISTICS: u32 = 1 << 7;
+pub(super) const MAP: u32 = 1 << 8;
+pub(super) const ACCESSION: u32 = 1 << 9;
+pub(super) const GATHERING: u32 = 1 << 10;
+pub(super) const TRUSTED: u32 = 1 << 11;
+pub(super) const NOISE: u32 = 1 << 12;
 const ACCESSIBILITY: u32 = 1 << 13;
-const COMPOSITION: u32 = 1 << 14;
-const CONSENSUS: u32 = 1 << 16;
-const MASK: u32 = 1 << 17;
+pub(super) const COMPOSITION: u32 = 1 << 14;
+pub(super) const CHECKSUM: u32 = 1 << 15;
+pub(super) const CONSENSUS: u32 = 1 << 16;
+pub(super) const MASK: u32 = 1 << 17;
 
 /// What stands for a cutoff that was never set.
-const UNSET: f32 = -99999.0;
+pub(super) const UNSET: f32 = -99999.0;
 
 /// The letter of the version whose magic number `bytes` starts with.
 pub(crate) fn version(bytes: &[u8]) -> Option<u8> {
@@ -37,16 +38,26 @@ pub(crate) fn version(bytes: &[u8]) -> Option<u8> {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Parsed<Vec<Profile>> {
+    Ok(read_entries(bytes)?.into_iter().map(|entry| entry.profile).collect())
+}
+
+/// The entry that `bytes` starts with, and its size.
+pub(super) fn read_first(bytes: &[u8]) -> Result<(Entry, usize), String> {
+    let mut fields = Fields { rest: bytes };
+    Ok((entry(&mut fields)?, bytes.len() - fields.rest.len()))
+}
+
+pub(super) fn read_entries(bytes: &[u8]) -> Parsed<Vec<Entry>> {
     let (mut fields, mut profiles) = (Fields { rest: bytes }, Vec::new());
     while !fields.rest.is_empty() {
         let (number, start) = (profiles.len() + 1, bytes.len() - fields.rest.len());
         let blame = |cause| Fault::new(format!("profile {number}, from byte {start}: {cause}"));
-        profiles.push(profile(&mut fields).map_err(blame)?);
+        profiles.push(entry(&mut fields).map_err(blame)?);
     }
     Ok(profiles)
 }
 
-fn profile(fields: &mut Fields) -> Result<Profile, String> {
+fn entry(fields: &mut Fields) -> Result<Entry, String> {
     let version = version(fields.bytes(4)?).ok_or("expected the magic number of HMMER3/b to HMMER3/f")?;
     let (flags, length) = (fields.integer()?, fields.integer()? as usize);
     let has = |flag| flags & flag != 0;
@@ -72,20 +83,22 @@ fn profile(fields: &mut Fields) -> Result<Profile, String> {
     // A track has a spare byte at either end.
     let mut track =
         |flag| has(flag).then(|| fields.bytes(length + 2).map(|all| &all[1..=length])).transpose();
-    let (reference, _, _) = (track(REFERENCE)?, track(MASK)?, track(CONSENSUS)?);
+    let (reference, mask, consensus) = (track(REFERENCE)?, track(MASK)?, track(CONSENSUS)?);
     let (structure, _) = (track(STRUCTURE)?, track(ACCESSIBILITY)?);
     if !reference.into_iter().chain(structure).flatten().all(u8::is_ascii_graphic) {
         return Err("the RF or CS annotation is not visible ASCII".into());
     }
 
-    let _commands = fields.text()?;
+    let commands = optional_string(fields.text()?);
     let sequences = fields.positive()?.map(u64::from);
     let effective_sequences = Some(fields.reals(1)?[0]).filter(|&weight| weight >= 0.0);
     let max_length = if version >= b'c' { fields.positive()? } else { None };
-    let _date = fields.text()?;
+    let date = optional_string(fields.text()?);
     let map = has(MAP).then(|| fields.integers(length + 1)).transpose()?;
     let columns = map.map(|map| map.skip(1).collect());
-    let _checksum = fields.integer()?;
+    let checksum = Some(fields.integer()?).filter(|_| has(CHECKSUM));
+    let [consensus, mask] = [consensus, mask]
+        .map(|marks| marks.filter(|marks| marks.iter().all(u8::is_ascii_graphic)).map(Vec::from));
 
     let tails = fields.reals(6)?;
     let [ungapped, viterbi, forward] = [0, 2, 4].map(|at| Tail { location: tails[at], slope: tails[at + 1] });
@@ -106,7 +119,8 @@ fn profile(fields: &mut Fields) -> Result<Profile, String> {
         max_length,
         provenance: Provenance { sequences, effective_sequences, columns, reference, structure },
     };
-    check::profile(&profile).map(|()| profile)
+    check::profile(&profile)
+        .map(|()| Entry { profile, notes: Notes { commands, date, checksum, consensus, mask } })
 }
 
 /// The unread bytes. Every size is checked against them before anything is allocated.

@@ -1,15 +1,25 @@
 //! Profile files.
 
+mod binary;
 pub(crate) mod check;
+mod entry;
+mod fetch;
 pub(crate) mod h3m;
 mod hmm;
 mod json;
+mod pressed;
+mod ssi;
 
 use std::io::Write;
 use std::path::Path;
 
 use malleus_core::{Profile, Transitions};
 use rayon::prelude::*;
+
+pub use entry::{Entry, Notes, alignment_checksum, map_entries};
+pub use fetch::{Fetched, fetch_by_index, fetch_in_order, index_profiles};
+pub use pressed::Pressed;
+pub use ssi::SsiIndex;
 
 use crate::input::Format;
 use crate::{Input, Kind, Library, Result, format_extension};

@@ -10,10 +10,10 @@ mod version2;
 mod write;
 
 pub(super) use read::read;
-pub(super) use write::{check_representable, render};
+pub(super) use write::{check_representable, render, render_noted};
 
 /// What a profile's first line starts with, in any version and in HMMER3.
 pub(super) const ANY_MARKER: &[u8] = b"HMMER";
 const MARKER: &[u8] = b"HMMER3/";
 
-const TRUNCATED: &str = "the profile is truncated before its closing '//'";
+pub(super) const TRUNCATED: &str = "the profile is truncated before its closing '//'";

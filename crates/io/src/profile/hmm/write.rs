@@ -1,11 +1,11 @@
-//! Writes HMMER3/f. There is no `DATE` line, so the same profile is always the same bytes.
+//! Writes HMMER3/f. No `DATE` line is made up, so the same profile is always the same bytes.
 
 use std::fmt::Display;
 
 use malleus_core::{Alphabet, Cutoff, Profile};
 
 use crate::number::{push_fixed, push_formatted};
-use crate::{Error, Result, cutoffs, text};
+use crate::{Error, Notes, Result, cutoffs, text};
 
 /// The width of a number with the spaces before it.
 const FIELD: usize = 9;
@@ -23,17 +23,22 @@ pub(in crate::profile) fn check_representable(profile: &Profile) -> Result<()> {
 }
 
 pub(in crate::profile) fn render(profile: &Profile) -> Vec<u8> {
+    render_noted(profile, &Notes::default())
+}
+
+pub(in crate::profile) fn render_noted(profile: &Profile, notes: &Notes) -> Vec<u8> {
     let node_bytes = (2 * profile.alphabet.size() + 12) * FIELD;
     let mut out = Vec::with_capacity((profile.len() + 6) * node_bytes);
-    push_header(&mut out, profile);
+    push_header(&mut out, profile, notes);
     if let Some(mean) = &profile.composition {
         push_line(&mut out, b"  COMPO ", mean);
     }
-    let consensus = profile.consensus();
+    let consensus = notes.consensus.clone().unwrap_or_else(|| profile.consensus());
     let mut insert_line = Vec::new();
     for (node, t) in profile.transitions.iter().enumerate() {
         if node > 0 {
-            push_match_line(&mut out, profile, node, consensus[node - 1]);
+            let mask = notes.mask.as_ref().map_or(b'-', |mask| mask[node - 1]);
+            push_match_line(&mut out, profile, node, consensus[node - 1], mask);
         }
         if node == 0 || profile.insert_emissions(node) != profile.insert_emissions(node - 1) {
             insert_line.clear();
@@ -48,7 +53,7 @@ pub(in crate::profile) fn render(profile: &Profile) -> Vec<u8> {
     out
 }
 
-fn push_header(out: &mut Vec<u8>, profile: &Profile) {
+fn push_header(out: &mut Vec<u8>, profile: &Profile, notes: &Notes) {
     let Profile { label, provenance, alphabet, .. } = profile;
     push_formatted(out, format_args!("HMMER3/f [Malleus {}]\n", env!("CARGO_PKG_VERSION")));
     let mut tag = |tag: &str, value: &dyn Display| push_formatted(out, format_args!("{tag:<5} {value}\n"));
@@ -67,12 +72,17 @@ fn push_header(out: &mut Vec<u8>, profile: &Profile) {
     profile.max_length.iter().for_each(|length| tag("MAXL", length));
     tag("ALPH", if *alphabet == Alphabet::Protein { &"amino" } else { alphabet });
     tag("RF", &yes_or_no(provenance.reference.is_some()));
-    tag("MM", &"no");
+    tag("MM", &yes_or_no(notes.mask.is_some()));
     tag("CONS", &"yes");
     tag("CS", &yes_or_no(provenance.structure.is_some()));
     tag("MAP", &yes_or_no(provenance.columns.is_some()));
+    notes.date.iter().for_each(|date| tag("DATE", &text::line(date)));
+    for (number, command) in (1..).zip(notes.commands.iter().flat_map(|commands| commands.lines())) {
+        tag("COM", &format_args!("[{number}] {}", text::line(command)));
+    }
     provenance.sequences.iter().for_each(|count| tag("NSEQ", count));
     provenance.effective_sequences.iter().for_each(|weight| tag("EFFN", &format_args!("{weight:.6}")));
+    notes.checksum.iter().for_each(|checksum| tag("CKSUM", checksum));
     for (name, Cutoff { target, domain }) in cutoffs::tagged(&label.cutoffs) {
         if alphabet.is_nucleotide() && target == domain {
             tag(name, &format_args!("{target:.2}"));
@@ -95,7 +105,7 @@ fn push_header(out: &mut Vec<u8>, profile: &Profile) {
     out.extend_from_slice(b"\n            m->m     m->i     m->d     i->m     i->i     d->m     d->d\n");
 }
 
-fn push_match_line(out: &mut Vec<u8>, profile: &Profile, column: usize, consensus: u8) {
+fn push_match_line(out: &mut Vec<u8>, profile: &Profile, column: usize, consensus: u8, mask: u8) {
     let provenance = &profile.provenance;
     let mark = |track: &Option<String>| match track.as_ref().map(|track| track.as_bytes()[column - 1]) {
         Some(mark) if mark.is_ascii_graphic() => mark,
@@ -108,7 +118,7 @@ fn push_match_line(out: &mut Vec<u8>, profile: &Profile, column: usize, consensu
         Some(columns) => push_formatted(out, format_args!(" {:>6}", columns[column - 1])),
         None => out.extend_from_slice(b"      -"),
     }
-    let marks = [consensus, mark(&provenance.reference), b'-', mark(&provenance.structure)];
+    let marks = [consensus, mark(&provenance.reference), mask, mark(&provenance.structure)];
     out.extend(marks.into_iter().flat_map(|mark| [b' ', mark]));
     out.push(b'\n');
 }
