@@ -174,6 +174,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         kind: arguments.query.query_is,
         building,
         matrix: arguments.query.matrix,
+        warn: Some(crate::terminal::say),
         ..QueryOptions::default()
     };
     let queries = load_queries(Input::open(&arguments.queries)?, &query_options)?;

@@ -3,7 +3,7 @@
 use bio::scores;
 use malleus_core::estimate::Substitutions;
 use malleus_core::{Alphabet, Label, Profile};
-use malleus_io::{Batch, Input, Kind, Library, SequenceReader};
+use malleus_io::{Batch, Input, Kind, Library, SequenceReader, read_alignments};
 
 use crate::{Building, Error, Result, load_profiles};
 
@@ -43,11 +43,13 @@ pub struct QueryOptions {
     pub gap_open: Option<f32>,
     /// The same for extending it.
     pub gap_extend: Option<f32>,
+    /// Who is told of records that are left out because they are empty.
+    pub warn: Option<fn(&str)>,
 }
 
 /// The queries of a file, and the sequences that they are if they are single ones.
 ///
-/// FASTA is an alignment only if it has a gap.
+/// FASTA is an alignment only if it has a gap and its rows line up.
 pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library, Option<Batch>)> {
     let (file, mut kind) = (input.name().to_owned(), options.kind);
     match input.kind() {
@@ -56,11 +58,14 @@ pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library
         Kind::Sequences => kind = Some(QueryKind::Sequences),
         Kind::Fasta if kind.is_none() => {
             let text = input.into_bytes()?;
-            let mut rows = text
-                .split(|&byte| byte == b'\n')
-                .filter(|line| !matches!(line.trim_ascii().first(), Some(b'>' | b';' | b'#')));
-            kind =
-                (!rows.any(|row| row.contains(&b'-') || row.contains(&b'.'))).then_some(QueryKind::Sequences);
+            if has_gap(&text) {
+                let copy = || Input::from_bytes(&file, text.clone());
+                let built = load_profiles(copy()?, &options.building);
+                if built.is_ok() || !read_alignments(copy()?).is_err_and(|error| error.is_unaligned()) {
+                    return Ok((Library::new(built?), None));
+                }
+            }
+            kind = Some(QueryKind::Sequences);
             input = Input::from_bytes(&file, text)?;
         }
         _ => {}
@@ -68,7 +73,16 @@ pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library
     if kind != Some(QueryKind::Sequences) {
         return Ok((Library::new(load_profiles(input, &options.building)?), None));
     }
-    let batch = SequenceReader::new(input, options.building.alphabet, None)?.read_all()?;
+    let records = SequenceReader::new(input, options.building.alphabet, None)?.read_all()?;
+    let mut batch = Batch::new(records.alphabet());
+    for record in records.iter() {
+        match options.warn {
+            // If all are empty, the first is refused below.
+            _ if !record.residues.is_empty() || records.residue_count() == 0 => batch.push(record),
+            Some(warn) => warn(&format!("warning: {file}: query {} is empty, and is left out", record.name)),
+            None => {}
+        }
+    }
     let substitutions = options.substitutions(batch.alphabet());
     let profile = |record: malleus_io::Record| {
         let (name, length) = (record.name.to_owned(), record.residues.len());
@@ -83,6 +97,12 @@ pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library
     };
     let profiles = batch.iter().map(profile).collect::<Result<_>>()?;
     Ok((Library::new(profiles), Some(batch)))
+}
+
+fn has_gap(fasta: &[u8]) -> bool {
+    let lines = fasta.split(|&byte| byte == b'\n');
+    let mut rows = lines.filter(|line| !matches!(line.trim_ascii().first(), Some(b';' | b'#')));
+    rows.any(|row| row.iter().take_while(|&&byte| byte != b'>').any(|byte| b"-.~".contains(byte)))
 }
 
 impl QueryOptions {
