@@ -87,7 +87,12 @@ fn first_char(text: &[u8]) -> Option<char> {
 fn space_length(text: &[u8]) -> Option<usize> {
     const LATIN_1_NO_BREAK_SPACE: u8 = 0xa0;
     match first_char(text) {
-        Some(c) => (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')).then(|| c.len_utf8()),
+        // MMseqs2 and ColabFold end an alignment with one NUL, and Windows' `copy` a file with one Ctrl-Z.
+        // A run of NULs is what a crash leaves in the place of data.
+        Some('\0' | '\x1a') => (text.len() == 1).then_some(1),
+        Some(c) => (c.is_whitespace()
+            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
+        .then(|| c.len_utf8()),
         None => (text[0] == LATIN_1_NO_BREAK_SPACE).then_some(1),
     }
 }

@@ -52,6 +52,8 @@ impl<'a> Iterator for Lines<'a> {
             return None;
         }
         let (text, rest) = self.rest.split_at(line_length(self.rest));
+        // Files that were joined keep their byte order marks.
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let line = Line { number: self.next_number, text: text.trim_ascii_end() };
         (self.rest, self.next_number) = (rest, self.next_number + 1);
         Some(line)

@@ -86,7 +86,19 @@ impl Format {
         match text {
             _ if is_stockholm(&line) => Self::Stockholm,
             _ if starts(&["@HD\t", "@SQ\t"]) => Self::Foreign("a SAM file; convert it with `samtools fastq`"),
+            [b'>', _, _, b';', ..] if is_pir(whole_lines.clone()) => {
+                Self::Foreign("a PIR file; save it as FASTA")
+            }
             [b'>', ..] => Self::Fasta,
+            [b'"', b'>', ..] => Self::Foreign("FASTA in a spreadsheet's quotes; remove them"),
+            _ if head.get(..6).is_some_and(|word| word.eq_ignore_ascii_case(b"#NEXUS")) => {
+                Self::Foreign("a NEXUS file; save it as FASTA")
+            }
+            _ if starts(&["HHsearch"]) => Self::Foreign("an HH-suite profile; use its A3M alignment"),
+            _ if starts(&["INFERNAL"]) => Self::Foreign("a covariance model; use its Stockholm alignment"),
+            _ if starts(&["version https://git-lfs"]) => {
+                Self::Foreign("a Git LFS pointer; run `git lfs pull`")
+            }
             [b'@', ..] => Self::Fastq,
             _ if starts(&["{\\rtf"]) => Self::Foreign("a rich text document; save it as plain text"),
             [b'{', ..] => Self::Json,
@@ -143,4 +155,15 @@ impl Format {
             Self::Foreign(description) => description,
         }
     }
+}
+
+/// PIR looks like FASTA, but a type leads each name, and a title line stands above residues that end in `*`.
+fn is_pir(lines: Lines) -> bool {
+    const TYPES: [&[u8]; 8] = [b">P1;", b">F1;", b">DL;", b">DC;", b">RL;", b">RC;", b">D1;", b">XX;"];
+    let mut lines = lines.skip_while(Line::is_preamble).map(|line| line.text);
+    lines.next().is_some_and(|name| TYPES.iter().any(|kind| name.starts_with(kind)))
+        && lines.next().is_some_and(|title| {
+            title.is_empty() || !title.iter().all(|&c| c.is_ascii_uppercase() || c == b'*')
+        })
+        && lines.take_while(|line| !line.starts_with(b">")).any(|line| line.ends_with(b"*"))
 }
