@@ -4,6 +4,7 @@ mod commands;
 mod hmmer;
 mod options;
 mod terminal;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -27,7 +28,7 @@ fn main() -> ExitCode {
     let outcome = match hmmer::Call::recognise(&words) {
         Some(call) => call.run(),
         None => {
-            let Arguments { command, shared } = Arguments::parse_from(words);
+            let Arguments { command, shared } = terminal::parse(&words);
             shared.start().and_then(|session| command.run(&session))
         }
     };

@@ -53,9 +53,6 @@ pub struct Shared {
     quiet: bool,
 }
 
-/// The most threads that are started, however many are asked for.
-const MAX_THREADS: usize = 1024;
-
 impl Shared {
     pub fn start(self) -> Result<Session> {
         Session::start(self.output, self.alphabet, self.threads, Terminal::new(self.quiet))
@@ -77,8 +74,7 @@ impl Session {
         threads: Option<NonZeroUsize>,
         terminal: Arc<Terminal>,
     ) -> Result<Self> {
-        let threads = threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+        crate::threads::start(threads)?;
         Ok(Self { output, alphabet, terminal, outputs: Outputs::default() })
     }
 

@@ -1,5 +1,6 @@
 //! Everything that goes to standard error: notes, and a progress bar.
 
+use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -15,6 +16,14 @@ const TICK: Duration = Duration::from_millis(100);
 /// Prints one line. A closed standard error is no reason to stop.
 pub fn say(message: &str) {
     let _ = writeln!(std::io::stderr(), "malleus: {}", text::line(message));
+}
+
+/// Parses a command line, or exits with a message in which its words cannot command the terminal.
+pub fn parse<T: clap::Parser>(words: &[OsString]) -> T {
+    T::try_parse_from(words).unwrap_or_else(|error| {
+        let harmless = words.iter().map(|word| text::line(&word.to_string_lossy()).into_owned());
+        T::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
 }
 
 /// Speaks for a job, unless it is to be quiet.

@@ -6,7 +6,10 @@ mod band;
 mod emit;
 mod errors;
 mod formats;
+mod habits;
 mod inputs;
+#[cfg(target_os = "linux")]
+mod limits;
 mod modes;
 mod options;
 mod output;
@@ -19,6 +22,7 @@ mod search;
 mod shell;
 mod stack;
 mod support;
+mod text;
 mod threads;
 mod train;
 mod translation;

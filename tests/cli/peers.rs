@@ -2,7 +2,10 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, Random, coding, hemoglobin, numbers, reverse_complement, sam_records, table};
+use crate::support::{
+    Folder, Random, coding, hemoglobin, numbers, records, residues, reverse_complement, sam_records, table,
+};
+use crate::text::{awkward_names, with_name};
 
 /// The output of another program, which must succeed without complaint.
 #[track_caller]
@@ -179,5 +182,67 @@ fn samtools_views_sorts_and_measures_our_sam() {
         assert!(peer(&folder, "samtools depth out.bam").lines().count() > 450);
         // `calmd` complains of every NM tag that it would have set otherwise.
         peer(&folder, "samtools calmd out.bam gene.fa");
+    }
+}
+
+/// The name and residues of each record, as Biopython reads them.
+fn biopython_reads(folder: &Folder, file: &str, format: &str) -> Vec<(String, String)> {
+    let script = "import sys\nfrom Bio import SeqIO\n\
+                  for record in SeqIO.parse(*sys.argv[1:]): print(f'>{record.id}\\n{record.seq}')";
+    folder.write("read.py", script);
+    plain(&peer(folder, &format!("/usr/bin/python3 -X utf8 read.py {file} {format}")))
+}
+
+fn plain(fasta: &str) -> Vec<(String, String)> {
+    let name = |header: &str| header.split(' ').next().unwrap().to_owned();
+    records(fasta).iter().map(|(header, row)| (name(header), residues(row))).collect()
+}
+
+#[test]
+#[ignore = "needs HMMER and Biopython"]
+fn peers_read_the_names_and_residues_of_every_format() {
+    let folder = Folder::new();
+    folder.run("build globins.afa -o globins.hmm");
+    // The line, and the file's format in Biopython and in HMMER, neither of which reads A3M as an alignment.
+    for (line, theirs, hmmers) in [
+        ("align globins.hmm hemoglobins.fa -o out.sto", "stockholm", "stockholm"),
+        ("align globins.hmm hemoglobins.fa -o out.afa", "fasta", "afa"),
+        ("align globins.hmm hemoglobins.fa -o out.a2m", "fasta", "a2m"),
+        ("align globins.hmm hemoglobins.fa -o out.a3m", "fasta", "a2m"),
+        ("align globins.hmm hemoglobins.fa -o out.aln", "clustal", "clustal"),
+        ("search globins.hmm hemoglobins.fa --alignment out.sto", "stockholm", "stockholm"),
+        ("search globins.hmm hemoglobins.fa -o out.fa", "fasta", "fasta"),
+        ("train hemoglobins.fa --alignment out.sto", "stockholm", "stockholm"),
+        ("view globins.afa -o out.sto", "stockholm", "stockholm"),
+        ("emit globins.hmm -n 5 -o out.fa", "fasta", "fasta"),
+        ("show globins.hmm -o out.fa", "fasta", "fasta"),
+    ] {
+        folder.run(line);
+        let file = line.rsplit(' ').next().unwrap();
+        let ours = plain(&folder.out(&format!("align globins.hmm {file} -f a3m")));
+        assert!(!ours.is_empty(), "{line}");
+        assert_eq!(biopython_reads(&folder, file, theirs), ours, "{line}");
+        let aligned =
+            peer(&folder, &format!("hmmalign --informat {hmmers} --outformat afa globins.hmm {file}"));
+        assert_eq!(plain(&aligned), ours, "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs HMMER, samtools and Biopython"]
+fn no_name_breaks_a_file_for_a_peer() {
+    for name in awkward_names() {
+        let folder = with_name(name);
+        for (file, format) in [("out.sto", "stockholm"), ("out.aln", "clustal"), ("out.afa", "fasta")] {
+            folder.run(&format!("align gene.fa named.fa -o {file}"));
+            let counter = format!("from Bio import AlignIO\nprint(len(AlignIO.read('{file}', '{format}')))");
+            folder.write("count.py", counter);
+            assert_eq!(peer(&folder, "/usr/bin/python3 -X utf8 count.py"), "2\n");
+            peer(&folder, &format!("hmmbuild --dna -o /dev/null again.hmm {file}"));
+        }
+        folder.run("align gene.fa named.fa -o out.sam");
+        assert_eq!(peer(&folder, "samtools view -c out.sam"), "2\n");
+        folder.run("search named.fa gene.fa --save-profile out.hmm");
+        peer(&folder, "hmmconvert out.hmm");
     }
 }

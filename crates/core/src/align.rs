@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rand::Rng;
 
 use crate::band::{Chains, Effort, SeedIndex};
+use crate::limits::{TooLarge, check_matrix};
 use crate::{Band, Detail, Flanks, Mode, Path, Posteriors, Profile, Scorer, Subject, Workspace, statistics};
 
 /// How a path is chosen.
@@ -27,19 +28,6 @@ pub struct Placement {
     pub path: Path,
     /// The Forward log-odds score in the aligner's mode; for an unmapped sequence, its local score.
     pub bits: f32,
-}
-
-/// An alignment would take more memory and time than is allowed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "aligning {residues} residues to {columns} columns passes the limit of {} residues or {} cells; \
-     split the sequence, or use `search` to find the part that matches",
-    Aligner::MAX_RESIDUES,
-    Aligner::MAX_CELLS
-)]
-pub struct TooLarge {
-    residues: usize,
-    columns: usize,
 }
 
 /// One thread's memory for an [`Aligner`].
@@ -92,11 +80,6 @@ struct Decoded<'a> {
 }
 
 impl<'p> Aligner<'p> {
-    /// The most cells of one alignment, which then takes about 1 GB.
-    pub const MAX_CELLS: usize = 50_000_000_000;
-    /// The most residues of one aligned sequence.
-    pub const MAX_RESIDUES: usize = 10_000_000;
-
     /// An aligner that works in a band, or over the whole matrix.
     pub fn new(profile: &'p Profile, mode: Mode, decoding: Decoding, is_banded: bool) -> Self {
         let scorer = Scorer::new(profile, mode);
@@ -230,9 +213,9 @@ impl<'p> Aligner<'p> {
 
     fn check_size(&self, codes: &[u8], band: Option<&Band>) -> Result<(), TooLarge> {
         let (residues, columns) = (codes.len(), self.scorer.profile().len());
-        let fits = |cells| cells <= Self::MAX_CELLS;
-        let fits = fits(residues.saturating_mul(columns)) || band.is_some_and(|band| fits(band.area()));
-        if fits && residues <= Self::MAX_RESIDUES { Ok(()) } else { Err(TooLarge { residues, columns }) }
+        let full = residues.saturating_mul(columns);
+        let check = |cells| check_matrix(residues, columns, cells);
+        check(full).or_else(|_| check(band.map_or(full, Band::area)))
     }
 
     /// Decodes a reading in a band that is widened until it holds the posterior.

@@ -130,7 +130,7 @@ pub struct Provenance {
 
 impl Profile {
     /// The most match columns that a profile may have.
-    pub const MAX_LENGTH: usize = 2_000_000;
+    pub const MAX_LENGTH: usize = crate::limits::PROFILE_COLUMNS;
 
     /// The number of match columns.
     #[expect(clippy::len_without_is_empty, reason = "a profile has at least one column")]

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use malleus_core::limits::check_matrix;
 use malleus_core::{
     Aligned, Aligner, AlignerWorkspace, Alphabet, Decoding, Mode, Path, Placement, Profile, TooLarge,
 };
@@ -141,6 +142,9 @@ impl Job<'_> {
     ) -> std::result::Result<(), TooLarge> {
         let (profile, least_bits) = (self.aligner.scorer().profile(), self.least_bits(alphabet));
         let State { readings, work } = state;
+        // Refused here, a chromosome is neither copied for each strand nor seeded.
+        let per_residue = if alphabet.is_nucleotide() == profile.alphabet.is_nucleotide() { 1 } else { 3 };
+        check_matrix(record.residues.len() / per_residue, profile.len(), 0)?;
         readings.read(record.residues, alphabet, profile.alphabet, &self.options.reading);
         if self.options.samples.is_none() {
             let placement = self.aligner.align(&readings.codes, least_bits, work)?;

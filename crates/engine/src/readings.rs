@@ -1,5 +1,7 @@
 //! The ways in which one sequence can meet a profile: as it is, on either strand, or in six frames.
 
+use std::collections::TryReserveError;
+
 use bio::alphabets::{dna, rna};
 use malleus_core::{Aligned, Alphabet, GeneticCode, Placement, Reading, Strand, reverse_complement_onto};
 use malleus_io::Record;
@@ -23,6 +25,26 @@ pub(crate) struct Readings {
 }
 
 impl Readings {
+    /// Makes room to [`read`](Self::read) so many letters, for a job that takes sequences of any length.
+    pub fn reserve(
+        &mut self,
+        letters: usize,
+        alphabet: Alphabet,
+        profile: Alphabet,
+    ) -> Result<(), TryReserveError> {
+        let (strands, frames) = match (alphabet.is_nucleotide(), profile.is_nucleotide()) {
+            (false, _) => (1, 0),
+            (true, true) => (2, 0),
+            (true, false) => (2, 6),
+        };
+        self.codes.resize_with(frames.max(self.codes.len()), Vec::new);
+        let strands = self.strands[..strands].iter_mut().map(|codes| (codes, letters));
+        let frames = self.codes[..frames].iter_mut().map(|codes| (codes, letters / 3));
+        strands
+            .chain(frames)
+            .try_for_each(|(codes, size)| codes.try_reserve(size.saturating_sub(codes.len())))
+    }
+
     /// Reads `letters`, which are of `alphabet`, for a profile of the alphabet `profile`.
     pub fn read(&mut self, letters: &[u8], alphabet: Alphabet, profile: Alphabet, options: &ReadingOptions) {
         let strands = [Strand::Plus, Strand::Minus]

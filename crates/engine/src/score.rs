@@ -7,7 +7,7 @@ use malleus_io::Record;
 use crate::profiles::common_alphabet;
 use crate::readings::Readings;
 use crate::sequences::Portion;
-use crate::{ReadingOptions, Result, Sequences, pipeline};
+use crate::{Error, ReadingOptions, Result, Sequences, pipeline};
 
 /// The cells of one task: some milliseconds of work.
 const TASK_CELLS: usize = 10_000_000;
@@ -50,8 +50,16 @@ pub fn score<T: Default + Send>(
     let alphabet = common_alphabet(profiles.iter().map(|profile| (&*profile.label.name, profile.alphabet)))?;
     let scorers: Vec<_> = profiles.iter().map(|profile| Scorer::new(profile, Mode::Local)).collect();
     let work = |portion: Portion, (readings, work): &mut (Readings, Workspace)| {
-        let (batch, mut prepared) = (portion.parse()?.0, T::default());
+        let ((batch, file), mut prepared) = (portion.parse()?, T::default());
         for sequence in batch.iter() {
+            let (name, length) = (sequence.name, sequence.residues.len());
+            readings.reserve(length, batch.alphabet(), alphabet).map_err(|_| {
+                let advice = "`search` holds them only once";
+                Error::unusable(
+                    &file,
+                    format!("sequence {name}: its {length} residues do not fit in memory; {advice}"),
+                )
+            })?;
             readings.read(sequence.residues, batch.alphabet(), alphabet, &options.reading);
             let mut pairs: Vec<_> =
                 scorers.iter().map(|scorer| best_reading(scorer, readings, work)).collect();

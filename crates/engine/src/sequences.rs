@@ -114,10 +114,12 @@ impl Sequences {
         })
     }
 
-    /// All the sequences, which must be of one kind, and of the profile's if there is one.
-    pub(crate) fn read_all(mut self, profile: Option<Alphabet>) -> Result<Batch> {
+    /// All the sequences, which must be of one kind, and of the profile's if there is one. None may
+    /// have more than `longest` residues.
+    pub(crate) fn read_all(mut self, profile: Option<Alphabet>, longest: usize) -> Result<Batch> {
+        const CHUNK_BYTES: usize = 1 << 20;
         let mut all: Option<Batch> = None;
-        while let Some((reader, file)) = self.open_next()? {
+        while let Some((mut reader, file)) = self.open_next()? {
             let Some(found) = reader.alphabet() else { continue };
             let all = all.get_or_insert_with(|| Batch::new(found));
             let expected = profile.unwrap_or(all.alphabet());
@@ -127,7 +129,17 @@ impl Sequences {
                     format!("it holds {found} sequences, but the family is {expected}"),
                 ));
             }
-            reader.read_all()?.iter().for_each(|record| all.push(record));
+            while let Some(chunk) = reader.next_chunk(CHUNK_BYTES)? {
+                for record in chunk.parse()?.iter() {
+                    let (name, length) = (record.name, record.residues.len());
+                    if length > longest {
+                        let cause =
+                            format!("sequence {name}: its {length} residues pass the limit of {longest}");
+                        return Err(Error::unusable(&file, cause));
+                    }
+                    all.push(record);
+                }
+            }
         }
         Ok(all.unwrap_or_else(|| Batch::new(Alphabet::Protein)))
     }
@@ -178,8 +190,11 @@ impl Sequences {
         self.monitor.reading(&file, input.progress());
         let is_empty = input.kind() == malleus_io::Kind::Empty;
         let reader = SequenceReader::new(input, self.alphabet, self.phred)?;
-        if is_empty || reader.alphabet().is_none() {
+        if is_empty {
             self.monitor.note(&format!("warning: {file} holds no sequences"));
+        } else if reader.alphabet().is_none() {
+            let advice = "residues must start on the line below their name";
+            self.monitor.note(&format!("warning: {file} holds no sequences, only names; {advice}"));
         }
         Ok(Some((reader, file)))
     }

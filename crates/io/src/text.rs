@@ -54,7 +54,7 @@ fn all_within(text: &str, lowest: u8) -> bool {
 }
 
 /// Control characters, with Unicode's line separators and its overrides of the writing direction.
-fn is_control(c: char) -> bool {
+pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -18,6 +18,7 @@ pub use single::Substitutions;
 pub use surgery::Spread;
 pub use weights::position_weights;
 
+use crate::limits::ALIGNMENT_COLUMNS;
 use crate::{Alignment, Alphabet, Profile};
 
 /// How an alignment's match columns are chosen.
@@ -61,6 +62,9 @@ pub enum BuildError {
     /// The profile would pass [`Profile::MAX_LENGTH`].
     #[error("its {0} match columns pass the limit of {limit}", limit = Profile::MAX_LENGTH)]
     TooLong(usize),
+    /// The alignment passes [`ALIGNMENT_COLUMNS`].
+    #[error("its {0} columns pass the limit of {ALIGNMENT_COLUMNS}")]
+    TooWide(usize),
 }
 
 impl Recipe {
@@ -87,6 +91,9 @@ impl Recipe {
 
     /// The unnamed, uncalibrated profile of any rows. `marked` overrides the choice of match columns.
     pub fn build_from(&self, rows: &dyn Rows, marked: Option<&[bool]>) -> Result<Profile, BuildError> {
+        if rows.width() > ALIGNMENT_COLUMNS {
+            return Err(BuildError::TooWide(rows.width()));
+        }
         let weights = if self.is_weighted { position_weights(rows, marked) } else { vec![1.0; rows.count()] };
         let is_match = match (marked, self.match_columns) {
             (Some(marked), _) => marked.to_vec(),

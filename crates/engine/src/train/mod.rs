@@ -8,7 +8,7 @@ mod start;
 mod steps;
 
 use malleus_core::estimate::Dilution;
-use malleus_core::{Aligned, Alphabet, Label, Profile, Reading, Strand};
+use malleus_core::{Aligned, Alphabet, Label, Profile, Reading, Strand, limits};
 use malleus_io::Batch;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -66,7 +66,9 @@ pub struct Trained {
 /// Learns a profile.
 pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
     let monitor = sequences.monitor.clone();
-    let batch = sequences.read_all(options.from.as_ref().map(|profile| profile.alphabet))?;
+    // With no profile to start from, any sequence may become one.
+    let longest = if options.from.is_some() { limits::ALIGNED_RESIDUES } else { limits::PROFILE_COLUMNS };
+    let batch = sequences.read_all(options.from.as_ref().map(|profile| profile.alphabet), longest)?;
     let members: Vec<_> = batch.iter().map(|record| Member::new(record.residues, batch.alphabet())).collect();
     let mut shuffled: Vec<_> = members.iter().filter(|member| !member.letters[0].is_empty()).collect();
     if shuffled.is_empty() {

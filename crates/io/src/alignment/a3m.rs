@@ -1,13 +1,10 @@
 //! A3M: upper case and `-` in match columns, lower case for inserts, and no padding.
 
-use malleus_core::{Aligned, Op, Row};
+use malleus_core::{Aligned, Op, Row, limits};
 
 use super::AlignmentStyle;
 use super::heading::Heading;
 use crate::error::{Fault, Parsed};
-
-/// The most cells that padding may make of a file, which can be far more than it has bytes.
-const MOST_CELLS: u64 = 1 << 32;
 
 fn is_match(cell: &u8) -> bool {
     cell.is_ascii_uppercase() || *cell == b'-'
@@ -41,7 +38,7 @@ pub(super) fn pad(rows: &mut [Row]) -> Parsed<Vec<bool>> {
     let (height, width) = (rows.len(), marked.len());
     let too_large =
         || Fault::new(format!("padded, the {height} rows of {width} columns are too large to hold"));
-    if (height as u64).saturating_mul(width as u64) > MOST_CELLS {
+    if (height as u64).saturating_mul(width as u64) > limits::PADDED_CELLS {
         return Err(too_large());
     }
     for row in rows {

@@ -12,6 +12,8 @@ use crate::error::Parsed;
 use crate::lines::{Lines, split_word};
 
 const BLOCK_COLUMNS: usize = 60;
+/// The words that other programs take for the start of a new alignment.
+const TITLES: &[&str] = &["CLUSTAL", "MUSCLE", "PROBCONS", "MSAPROBS", "Kalign", "Biopython"];
 
 pub(super) fn read(mut lines: Lines) -> Parsed<Alignment> {
     let _title = lines.find(|line| !line.is_preamble());
@@ -32,7 +34,8 @@ pub(super) fn read(mut lines: Lines) -> Parsed<Alignment> {
 }
 
 pub(super) fn write(out: &mut dyn Write, grid: &dyn Grid) -> io::Result<()> {
-    let names = unique_names(grid);
+    // HMMER lines the rows up by bytes and Biopython by characters, which agree only in ASCII.
+    let names = unique_names(grid, TITLES, |c| !c.is_ascii());
     let margin = longest(&names) + 4;
     let margin_after = |name: &str| " ".repeat(margin - name.chars().count());
     writeln!(out, "CLUSTAL multiple sequence alignment\n")?;

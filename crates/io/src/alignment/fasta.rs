@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use malleus_core::estimate::BuildError;
+use malleus_core::limits::ALIGNMENT_COLUMNS;
 use malleus_core::{Alignment, Row};
 
 use super::a3m;
@@ -24,6 +26,14 @@ pub(super) fn read(mut input: Input) -> Result<Alignment> {
 
 fn read_rows(piece: Piece) -> Parsed<Vec<(Row, u64)>> {
     let (records, lines) = fasta::parse_aligned(piece)?;
+    // A genome in the place of an alignment is refused before it is copied.
+    if let Some((row, &line)) =
+        records.iter().zip(&lines).find(|(row, _)| row.residues.len() > ALIGNMENT_COLUMNS)
+    {
+        return Err(
+            Fault::at(line, BuildError::TooWide(row.residues.len()).to_string()).within("row", row.name)
+        );
+    }
     let rows = records.iter().map(|record| Row {
         name: record.name.into(),
         description: record.description.into(),

@@ -63,11 +63,18 @@ impl<'a> Heading<'a> {
 
 /// Names for formats in which a name starts a line and is the row's only identity.
 ///
-/// A repeat gets `_2`, `_3` and so on, and a name that would pass for markup gets a leading `_`.
-pub(super) fn unique_names(grid: &dyn Grid) -> Vec<String> {
-    let plain = |row| match grid.heading(row).name() {
-        name if name.starts_with('#') || name.starts_with("//") => format!("_{name}").into(),
-        name => name,
+/// A repeat gets `_2`, `_3` and so on. A name that would pass for markup, or is one of the format's
+/// `keywords`, gets a leading `_`, and each character that the format `forbids` becomes one.
+pub(super) fn unique_names(
+    grid: &dyn Grid,
+    keywords: &[&str],
+    forbids: impl Fn(char) -> bool + Copy,
+) -> Vec<String> {
+    let plain = |row| {
+        let name = grid.heading(row).name();
+        let name = if name.contains(forbids) { name.replace(forbids, "_").into() } else { name };
+        let is_markup = name.starts_with('#') || name.starts_with("//") || keywords.contains(&&*name);
+        if is_markup { format!("_{name}").into() } else { name }
     };
     let names: Vec<Cow<str>> = (0..grid.rows()).map(plain).collect();
     let given: HashSet<&str> = names.iter().map(AsRef::as_ref).collect();

@@ -115,7 +115,7 @@ pub(super) fn write(
     name: &str,
     structure: Option<&str>,
 ) -> io::Result<()> {
-    let names = unique_names(grid);
+    let names = unique_names(grid, &[], |_| false);
     writeln!(out, "# STOCKHOLM 1.0\n#=GF ID {}", text::word(name))?;
     for (row, name) in names.iter().enumerate() {
         let description = grid.heading(row).description();

@@ -1,13 +1,14 @@
 //! Profiles as JSON: `{"malleus_profiles": VERSION, "profiles": [...]}`, one profile a line.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use malleus_core::{Alphabet, Calibration, Label, Profile, Provenance, Transitions};
 use serde::{Deserialize, Serialize};
 
 use super::{check, write_each};
-use crate::Result;
 use crate::error::{Fault, Parsed};
+use crate::{Result, text};
 
 const VERSION: u32 = 1;
 
@@ -77,7 +78,17 @@ pub(super) fn write(out: &mut dyn Write, profiles: &[Profile]) -> Result<()> {
         let mut text = Vec::new();
         Layout::serialize(profile, &mut serde_json::Serializer::new(&mut text))
             .expect("all keys are strings");
-        text
+        escape_controls(text)
     })?;
     Ok(out.write_all(b"\n]}\n")?)
+}
+
+/// JSON requires escapes only for the lowest control characters, but a terminal obeys others too.
+fn escape_controls(json: Vec<u8>) -> Vec<u8> {
+    let json = String::from_utf8(json).expect("JSON is UTF-8");
+    if matches!(text::line(&json), Cow::Borrowed(_)) {
+        return json.into();
+    }
+    let escape = |c| if text::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    json.chars().map(escape).collect::<String>().into()
 }

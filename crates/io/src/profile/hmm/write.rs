@@ -59,8 +59,9 @@ fn push_header(out: &mut Vec<u8>, profile: &Profile, notes: &Notes) {
     let mut tag = |tag: &str, value: &dyn Display| push_formatted(out, format_args!("{tag:<5} {value}\n"));
     let yes_or_no = |yes: bool| if yes { "yes" } else { "no" };
 
-    tag("NAME", &text::word(&label.name));
-    label.accession.iter().for_each(|accession| tag("ACC", &text::word(accession)));
+    // HMMER takes a word that starts with `#` for a comment.
+    tag("NAME", &text::first_field(&label.name));
+    label.accession.iter().for_each(|accession| tag("ACC", &text::first_field(accession)));
     // HMMER refuses a tag without a value.
     label
         .description
