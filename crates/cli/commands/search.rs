@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use malleus_core::estimate::Recipe;
 use malleus_core::filter::Stringency;
 use malleus_core::{Aligned, Hit, Profile};
 use malleus_engine::Monitor;
 use malleus_engine::search::{
-    CutoffKind, Iterated, Matrix, QueryKind, QueryOptions, Round, SearchOptions, Threshold, Thresholds,
-    load_queries, search, search_in_rounds,
+    CutoffKind, Iterated, Matrix, QueryKind, QueryOptions, Round, Rounds, SearchOptions, Threshold,
+    Thresholds, load_queries, search, search_in_rounds,
 };
+use malleus_io::hmmer::{HitTable, write_hit_table};
 use malleus_io::{
-    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, HitTable, Input, Output, ProfileFormat,
-    TableFormat, write_hit_table, write_hits, write_profiles,
+    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, Input, Output, ProfileFormat, TableFormat,
+    write_hits, write_profiles,
 };
 
 use crate::options::{
@@ -199,7 +201,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             queries,
             sequences,
             &options,
-            rounds,
+            Rounds { most: rounds, recipe: Recipe::default() },
             |Round { number, profile, hits, new_targets, .. }| {
                 if rounds > 1 {
                     let included = hits.iter().filter(|hit| hit.is_included).count();

@@ -4,6 +4,7 @@
 //! with 1, an unknown option fails even beside `-h`, and nothing unasked goes to standard error.
 
 mod common;
+mod search;
 mod convert;
 mod fetch;
 mod press;
@@ -15,11 +16,25 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, Command, FromArgMatches, Subcommand};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
+use malleus_io::text;
 
 /// The programs. Each one's summary also heads its report.
 #[derive(Subcommand)]
 enum Program {
+    /// search sequences with profiles
+    Hmmsearch(search::Hmmsearch),
+    /// search profiles with sequences
+    Hmmscan(search::Hmmscan),
+    /// search proteins with single proteins
+    Phmmer(search::Phmmer),
+    /// search proteins with single proteins, and again with what they find
+    Jackhmmer(search::Jackhmmer),
+    /// search DNA with profiles, alignments or single sequences
+    Nhmmer(search::Nhmmer),
+    /// search nucleotide profiles with DNA
+    Nhmmscan(search::Nhmmscan),
     /// write profiles in HMMER3's text or binary format
     Hmmconvert(convert::Arguments),
     /// take profiles out of a file by name or accession
@@ -33,6 +48,12 @@ enum Program {
 impl Program {
     fn run(self, call: &Call) -> Result<()> {
         match self {
+            Self::Hmmsearch(program) => program.run(call),
+            Self::Hmmscan(program) => program.run(call),
+            Self::Phmmer(program) => program.run(call),
+            Self::Jackhmmer(program) => program.run(call),
+            Self::Nhmmer(program) => program.run(call),
+            Self::Nhmmscan(program) => program.run(call),
             Self::Hmmconvert(arguments) => convert::run(&arguments),
             Self::Hmmfetch(arguments) => fetch::run(&arguments),
             Self::Hmmpress(arguments) => press::run(&arguments),
@@ -46,6 +67,7 @@ pub struct Call {
     command: Command,
     /// The program's name, then its arguments.
     words: Vec<OsString>,
+    matches: ArgMatches,
 }
 
 fn programs() -> Command {
@@ -66,37 +88,56 @@ impl Call {
             Some((at, candidates[at]?.to_str().filter(|name| Program::has_subcommand(name))?))
         })?;
         let command = programs().find_subcommand(name)?.clone();
-        Some(Self { command, words: [&[name.into()], &words[at + 1..]].concat() })
+        Some(Self {
+            command,
+            words: [&[name.into()], &words[at + 1..]].concat(),
+            matches: ArgMatches::default(),
+        })
     }
 
     pub fn name(&self) -> &str {
         self.command.get_name()
     }
 
-    pub fn run(&self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let help = Arg::new("help").short('h').long("help").action(ArgAction::SetTrue).help("Show this help");
         let adjust = |program: Command| {
             let program = program.arg(&help).disable_help_flag(true).max_term_width(110);
             program.infer_long_args(true).args_override_self(true).allow_negative_numbers(true)
         };
         let lenient = adjust(self.command.clone()).mut_args(|argument| argument.required(false));
-        if lenient.try_get_matches_from(&self.words).map_err(misuse)?.get_flag("help") {
+        self.matches = lenient.try_get_matches_from(&self.words).map_err(misuse)?;
+        if self.matches.get_flag("help") {
             let text = adjust(self.command.clone()).about(None::<&str>).render_help();
             return Ok(write!(std::io::stdout(), "{}{text}", self.banner())?);
         }
         let matches = programs().mut_subcommand(self.name(), adjust).try_get_matches_from(&self.words);
-        Program::from_arg_matches(&matches.map_err(misuse)?)?.run(self)
+        Program::from_arg_matches(&matches.map_err(misuse)?)?.run(&self)
+    }
+
+    /// What was typed for an option, if the program has it and it was given.
+    fn given(&self, option: &str) -> Option<String> {
+        let value = self.matches.try_get_raw(option).ok()??.next()?;
+        let was_typed = self.matches.value_source(option) == Some(ValueSource::CommandLine);
+        was_typed.then(|| text::line(&value.to_string_lossy()).into_owned())
+    }
+
+    fn command_line(&self) -> String {
+        text::line(&self.words.join(" ".as_ref()).to_string_lossy()).into_owned()
     }
 
     /// The first lines of a report and of the help. Clients read the version from the second.
     fn banner(&self) -> String {
         let summary = self.command.get_about().map(ToString::to_string).unwrap_or_default();
         let (name, version) = (self.name(), env!("CARGO_PKG_VERSION"));
-        format!(
-            "# {name} :: {summary}\n# HMMER {} (Malleus {version}); this is Malleus, in HMMER's place\n{}\n",
-            common::VERSION,
-            common::RULE
-        )
+        let lines = [
+            &format!("# {name} :: {summary}"),
+            &format!("# HMMER {} interface of Malleus {version}", common::VERSION),
+            "# This is Malleus, which takes HMMER's options and writes its formats.",
+            "# It is a separate program, under the MIT licence.",
+            common::RULE,
+        ];
+        lines.join("\n") + "\n"
     }
 }
 

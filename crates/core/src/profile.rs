@@ -168,6 +168,14 @@ impl Profile {
         if weight > 0.0 { sum / weight } else { f32::NEG_INFINITY }
     }
 
+    /// Whether a residue code scores above zero in a match column.
+    pub fn favours(&self, column: usize, code: u8) -> bool {
+        match self.match_emissions(column).get(usize::from(code)) {
+            Some(&emission) => emission > self.alphabet.background()[usize::from(code)],
+            None => self.match_score(column, code) > 0.0,
+        }
+    }
+
     /// For each column, the probability that a path through the whole profile uses its match state.
     pub fn occupancy(&self) -> Vec<f32> {
         let next = |occupied: &mut f32, t: &Transitions| {
@@ -213,14 +221,27 @@ impl Profile {
         self.matches.chunks(background.len()).map(move |column| column.iter().zip(background).map(term).sum())
     }
 
-    /// Each column's likeliest residue: upper case where it is well conserved, otherwise lower case.
-    pub fn consensus(&self) -> Vec<u8> {
+    /// The code of a column's likeliest residue. A single sequence keeps its own, which has the best odds
+    /// even where a commoner residue is likelier.
+    pub fn consensus_code(&self, column: usize) -> u8 {
+        let (emissions, background) = (self.match_emissions(column), self.alphabet.background());
+        let is_single = self.provenance.sequences == Some(1);
+        let merit =
+            |code: usize| if is_single { emissions[code] / background[code] } else { emissions[code] };
+        let better = |best: (usize, f32), code| if merit(code) > best.1 { (code, merit(code)) } else { best };
+        (0..emissions.len()).fold((0, 0.0), better).0 as u8
+    }
+
+    /// That residue as a letter: upper case where it is well conserved, otherwise lower case.
+    pub fn consensus_letter(&self, column: usize) -> u8 {
         let conserved = if self.alphabet.is_nucleotide() { 0.9 } else { 0.5 };
-        let likeliest = |emissions: &[f32]| {
-            let best = (0..emissions.len()).fold(0, |a, b| if emissions[b] > emissions[a] { b } else { a });
-            let letter = self.alphabet.letters()[best];
-            if emissions[best] >= conserved { letter } else { letter.to_ascii_lowercase() }
-        };
-        self.matches.chunks(self.alphabet.size()).map(likeliest).collect()
+        let code = usize::from(self.consensus_code(column));
+        let letter = self.alphabet.letters()[code];
+        if self.match_emissions(column)[code] >= conserved { letter } else { letter.to_ascii_lowercase() }
+    }
+
+    /// The [`consensus_letter`](Self::consensus_letter) of each column.
+    pub fn consensus(&self) -> Vec<u8> {
+        (1..=self.len()).map(|column| self.consensus_letter(column)).collect()
     }
 }

@@ -60,6 +60,14 @@ pub(crate) fn push_formatted(out: &mut Vec<u8>, text: std::fmt::Arguments) {
     out.write_fmt(text).expect("a vector takes any bytes");
 }
 
+/// `writeln!` for a vector.
+macro_rules! push_line {
+    ($out:expr, $($text:tt)+) => {
+        $crate::number::push_formatted($out, format_args!("{}\n", format_args!($($text)+)))
+    };
+}
+pub(crate) use push_line;
+
 /// A number to some significant digits, as C's `%g` writes it.
 pub fn general(value: f64, digits: usize) -> String {
     let scientific = format!("{value:.*e}", digits - 1);

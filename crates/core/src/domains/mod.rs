@@ -30,6 +30,8 @@ const SHORTEST_HIT: usize = 8;
 pub struct Scoring {
     /// The length of target that a domain's score assumes.
     pub length: usize,
+    /// Whether each domain is a hit of its own in a window of nucleotides.
+    pub is_window: bool,
     /// Whether scores are corrected for biased composition.
     pub corrects_bias: bool,
     /// The seed for sampling, which starts afresh in every region.
@@ -91,20 +93,19 @@ impl Finder {
         self.second_null.clear();
         self.second_null.resize(codes.len(), 0.0);
 
-        let is_nucleotide = scorer.profile().alphabet.is_nucleotide();
         let mut survey =
             Survey { expected: self.whole.iter().map(|residue| residue.begin).sum(), ..Survey::default() };
         let mut envelopes = Vec::new();
         for region in regions::find(&self.whole) {
             let is_split = regions::may_hold_several(&self.whole[region.clone()]);
             let spans =
-                if is_split { self.split(scorer, codes, region, flanks, scoring.seed) } else { vec![region] };
+                if is_split { self.split(scorer, codes, region, flanks, scoring) } else { vec![region] };
             survey.regions += 1;
             survey.split += u32::from(is_split);
             survey.overlaps += spans.windows(2).filter(|pair| pair[1].start < pair[0].end).count() as u32;
-            envelopes.extend(spans.into_iter().filter_map(|span| match is_nucleotide {
-                true => self.nucleotide_envelope(scorer, codes, span, scoring),
-                false => self.protein_envelope(scorer, codes, span, scoring, is_split),
+            envelopes.extend(spans.into_iter().filter_map(|span| match scoring.is_window {
+                true => self.window_envelope(scorer, codes, span, scoring),
+                false => self.envelope(scorer, codes, span, scoring, is_split),
             }));
         }
 
@@ -130,12 +131,13 @@ impl Finder {
         codes: &[u8],
         region: Range<usize>,
         flanks: Flanks,
-        seed: u64,
+        scoring: Scoring,
     ) -> Vec<Range<usize>> {
         self.band.follow(&self.whole[region.clone()], scorer.profile().len());
         let subject = Subject { codes: &codes[region.clone()], band: Some(&self.band), flanks };
-        let hits = scorer.sample_hits(subject, &mut self.dp, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        if !scorer.profile().alphabet.is_nucleotide() {
+        let hits =
+            scorer.sample_hits(subject, &mut self.dp, &mut Xoshiro256PlusPlus::seed_from_u64(scoring.seed));
+        if !scoring.is_window {
             bias::from_samples(scorer.profile(), subject.codes, &hits, &mut self.second_null[region.clone()]);
         }
         clusters::envelopes(hits)
@@ -144,7 +146,7 @@ impl Finder {
             .collect()
     }
 
-    fn protein_envelope(
+    fn envelope(
         &mut self,
         scorer: &Scorer,
         codes: &[u8],
@@ -165,7 +167,7 @@ impl Finder {
     }
 
     /// In place of a second null, nucleotides are also scored against their own composition.
-    fn nucleotide_envelope(
+    fn window_envelope(
         &mut self,
         scorer: &Scorer,
         codes: &[u8],
@@ -260,12 +262,8 @@ fn corrected(nats: f64, correction: f64, scoring: Scoring) -> (f32, f32) {
 /// Adds a domain's codes, and how many of them are the consensus.
 fn describe(mut domain: Domain, scorer: &Scorer, codes: &[u8]) -> Domain {
     let (profile, codes) = (scorer.profile(), &codes[domain.span.clone()]);
-    let is_likeliest = |&(residue, column): &(usize, usize)| {
-        let emissions = profile.match_emissions(column + 1);
-        emissions
-            .get(usize::from(codes[residue]))
-            .is_some_and(|own| emissions.iter().fold(true, |all, other| all & (other <= own)))
-    };
+    let is_likeliest =
+        |&(residue, column): &(usize, usize)| codes[residue] == profile.consensus_code(column + 1);
     domain.identity =
         domain.path.matches().filter(is_likeliest).count() as f32 / domain.path.matches().count() as f32;
     domain.residues = codes.to_vec();

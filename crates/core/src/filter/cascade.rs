@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use super::composition::Composition;
 use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
-use crate::{Alphabet, Band, Calibration, Mode, Profile, Scorer, Workspace};
+use crate::{Band, Calibration, Mode, Profile, Scorer, Workspace};
 
 /// How many more matches a target is given the benefit of.
 const REPEATS: f64 = 3.0;
@@ -26,14 +26,10 @@ pub struct Stringency {
 }
 
 impl Stringency {
-    /// HMMER's, for profiles of this alphabet.
-    pub fn usual(alphabet: Alphabet) -> Self {
-        match alphabet.is_nucleotide() {
-            true => Self { pvalues: [0.02, 3e-3, 3e-5], bias_reach: [110.0, 240.0, 1000.0] },
-            false => Self { pvalues: [0.02, 1e-3, 1e-5], bias_reach: [f64::INFINITY; 3] },
-        }
-    }
-
+    /// HMMER's, for whole targets.
+    pub const WHOLE: Self = Self { pvalues: [0.02, 1e-3, 1e-5], bias_reach: [f64::INFINITY; 3] };
+    /// nhmmer's, for windows of long nucleotide sequences.
+    pub const WINDOWS: Self = Self { pvalues: [0.02, 3e-3, 3e-5], bias_reach: [110.0, 240.0, 1000.0] };
     /// No filters.
     pub const NONE: Self = Self { pvalues: [1.0; 3], bias_reach: [0.0; 3] };
 }

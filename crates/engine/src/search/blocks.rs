@@ -7,10 +7,10 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use malleus_core::filter::Ungapped;
-use malleus_core::{Alphabet, Reading, Strand, reverse_complement_onto};
-use malleus_io::{Batch, Summary};
+use malleus_core::{Alphabet, Reading, Strand, Target, reverse_complement_onto};
+use malleus_io::{Batch, Record, Summary};
 
-use super::{Space, TRANSLATED_LENGTH};
+use super::{SearchOptions, Space, TRANSLATED_LENGTH};
 use crate::sequences::Portion;
 use crate::{ReadingOptions, Result};
 
@@ -28,20 +28,21 @@ pub(super) struct Cutting {
     overlap: usize,
     step: usize,
     translates: bool,
+    keeps_whole: bool,
     reading: ReadingOptions,
 }
 
 impl Cutting {
-    pub fn new(profiles: &[Summary], reading: ReadingOptions) -> Self {
-        let longest = |profile: &Summary| {
-            profile
-                .max_length
-                .filter(|_| profile.alphabet.is_nucleotide())
-                .map_or(6 * profile.columns + 600, |length| length as usize)
-        };
+    pub fn new(profiles: &[Summary], options: &SearchOptions) -> Self {
+        let longest = |profile: &Summary| options.window_of(profile).unwrap_or(6 * profile.columns + 600);
         let overlap = profiles.iter().map(longest).max().unwrap_or(0);
         let translates = profiles.iter().any(|profile| !profile.alphabet.is_nucleotide());
-        Self { overlap, step: SEGMENT.max(8 * overlap), translates, reading }
+        let (keeps_whole, reading) = (options.keeps_whole && !translates, options.reading);
+        Self { overlap, step: SEGMENT.max(8 * overlap), translates, keeps_whole, reading }
+    }
+
+    fn cuts(self, targets: Alphabet) -> bool {
+        targets.is_nucleotide() && !self.keeps_whole
     }
 
     fn segments(self, batch: &Batch) -> impl Iterator<Item = Segment> {
@@ -82,7 +83,7 @@ pub(super) fn of(
     cutting: Cutting,
 ) -> impl Iterator<Item = Result<Block>> {
     let sources = move |portion: Portion| {
-        if portion.size() <= bytes + cutting.step || !portion.alphabet.is_nucleotide() {
+        if portion.size() <= bytes + cutting.step || !cutting.cuts(portion.alphabet) {
             return Ok(vec![Source::Text(portion)]);
         }
         let batch = Arc::new(portion.parse()?.0);
@@ -139,6 +140,8 @@ pub(super) struct Unit {
 
 pub(super) struct Targets {
     pub batch: Arc<Batch>,
+    /// Whether each sequence is one target, and not cut into segments.
+    pub are_whole: bool,
     /// The first of the batch's records that lies in this block.
     pub first_record: usize,
     pub codes: Vec<u8>,
@@ -153,13 +156,14 @@ impl Targets {
     fn new(batch: Arc<Batch>, only: Option<Segment>, cutting: &Cutting) -> Self {
         let first_record = only.as_ref().map_or(0, |segment| segment.record);
         let (codes, tracks, units, space) = Default::default();
-        let mut targets = Self { batch: batch.clone(), first_record, codes, tracks, units, space };
-        if !batch.alphabet().is_nucleotide() {
+        let are_whole = !cutting.cuts(batch.alphabet());
+        let mut targets = Self { batch: batch.clone(), are_whole, first_record, codes, tracks, units, space };
+        if are_whole {
             targets.codes.reserve(batch.residue_count());
             batch
                 .iter()
                 .enumerate()
-                .for_each(|(record, sequence)| targets.add_protein(record, sequence.residues));
+                .for_each(|(record, sequence)| targets.add_whole(record, sequence.residues));
             return targets;
         }
         let mut strands = [Vec::new(), Vec::new()];
@@ -171,17 +175,29 @@ impl Targets {
             if segment.bases.end == letters.len() {
                 let (residues, strands) =
                     (letters.len() as u64, if cutting.reading.strand.is_some() { 1 } else { 2 });
-                targets.space += Space { targets: 1, proteins: 0, residues, bases: strands * residues };
+                targets.space += Space { targets: 1, whole: 0, residues, bases: strands * residues };
             }
         }
         targets
     }
 
-    fn add_protein(&mut self, record: usize, letters: &[u8]) {
+    /// One of the batch's records, numbered from the start of the block.
+    pub fn target(&self, record: usize) -> Target {
+        let Record { name, description, residues, .. } = self.batch.get(record);
+        let (index, length) = ((record - self.first_record) as u64, residues.len());
+        Target { index, name: name.to_owned(), description: description.to_owned(), length }
+    }
+
+    /// The sequences that end in this block.
+    pub fn ended(&self) -> impl Iterator<Item = Target> {
+        (self.first_record..).take(self.space.targets as usize).map(|record| self.target(record))
+    }
+
+    fn add_whole(&mut self, record: usize, letters: &[u8]) {
         let start = self.codes.len();
-        Alphabet::Protein.encode_onto(letters, &mut self.codes);
+        self.batch.alphabet().encode_onto(letters, &mut self.codes);
         self.add_track(record, Reading::default(), 0, start);
-        self.space += Space { targets: 1, proteins: 1, residues: letters.len() as u64, bases: 0 };
+        self.space += Space { targets: 1, whole: 1, residues: letters.len() as u64, bases: 0 };
     }
 
     fn add_stretch(

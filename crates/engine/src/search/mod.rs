@@ -18,12 +18,12 @@ mod windows;
 use std::sync::Arc;
 
 use malleus_core::filter::Passes;
-use malleus_core::{Alphabet, Hit};
+use malleus_core::{Alphabet, Hit, Target};
 use malleus_io::Library;
 
 pub use options::{CutoffKind, SearchOptions, Threshold, Thresholds};
 pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
-pub use rounds::{Iterated, Round, search_in_rounds};
+pub use rounds::{Iterated, Round, Rounds, search_in_rounds};
 
 use self::blocks::{Block, Cutting};
 use self::scan::Scanner;
@@ -38,8 +38,8 @@ const TRANSLATED_LENGTH: usize = 350;
 pub struct Space {
     /// The number of target sequences.
     pub targets: u64,
-    /// Those of them that are proteins.
-    pub proteins: u64,
+    /// Those of them that were searched whole, as proteins are.
+    pub whole: u64,
     /// Their residues.
     pub residues: u64,
     /// The bases of nucleotide targets, once for each strand that was searched.
@@ -55,6 +55,8 @@ pub struct Found {
     pub space: Space,
     /// For each query, what passed each filter.
     pub passes: Vec<Passes>,
+    /// Every target, if [`SearchOptions::lists_targets`] asks for them.
+    pub targets: Vec<Target>,
 }
 
 /// Searches sequences with every profile of a library.
@@ -64,7 +66,7 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
     summaries.iter().try_for_each(|summary| options.check(summary))?;
     let cached = scan::cache(library);
     let scanner = Scanner::new(library, &cached, options);
-    let cutting = Cutting::new(summaries, options.reading);
+    let cutting = Cutting::new(summaries, options);
 
     let bytes = block_bytes(sequences.stored_size(), scanner.banks(), alphabet, options.is_filtered());
     let blocks = blocks::of(sequences.portions(bytes, alphabet), bytes, cutting);
@@ -73,15 +75,24 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
         if bank == 0 {
             scanner.count(targets.space);
         }
-        Ok(Some((block.number, (bank == 0).then_some(targets.space), scanner.scan(bank, targets, state)?)))
+        let listed = || targets.ended().take_while(|_| options.lists_targets).collect::<Vec<_>>();
+        Ok(Some((
+            block.number,
+            (bank == 0).then(|| (targets.space, listed())),
+            scanner.scan(bank, targets, state)?,
+        )))
     };
     let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
     // For each block, the number of targets that have ended before it.
     let mut firsts = Vec::new();
     pipeline::run(tasks(blocks, scanner.banks()), work, |done| {
-        let Some((block, space, (mut hits, passes))) = done else { return Ok(()) };
-        if let Some(space) = space {
-            firsts.push(found.space.targets);
+        let Some((block, ended, (mut hits, passes))) = done else { return Ok(()) };
+        if let Some((space, listed)) = ended {
+            let first = found.space.targets;
+            firsts.push(first);
+            found
+                .targets
+                .extend(listed.into_iter().map(|target| Target { index: first + target.index, ..target }));
             found.space += space;
         }
         // A block that failed to parse has no entry, and its error is still to come.
@@ -97,7 +108,7 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
 impl std::ops::AddAssign for Space {
     fn add_assign(&mut self, other: Self) {
         self.targets += other.targets;
-        self.proteins += other.proteins;
+        self.whole += other.whole;
         self.residues += other.residues;
         self.bases += other.bases;
     }

@@ -73,6 +73,13 @@ pub struct SearchOptions {
     pub domain_space: Option<f64>,
     /// Whether the sequences are the queries: E-values then count the profiles, and hits go by sequence.
     pub is_scan: bool,
+    /// Whether a nucleotide sequence is one target on its given strand, as a protein is, and not a place
+    /// to find separate hits in.
+    pub keeps_whole: bool,
+    /// The longest hit in nucleotides, in place of each profile's own estimate.
+    pub longest_hit: Option<u32>,
+    /// Whether to list every target in [`Found::targets`](super::Found::targets).
+    pub lists_targets: bool,
     /// The filters, in place of the usual ones for the alphabet.
     pub stringency: Option<Stringency>,
     /// Whether scores are corrected for biased composition.
@@ -96,6 +103,9 @@ impl Default for SearchOptions {
             space: None,
             domain_space: None,
             is_scan: false,
+            keeps_whole: false,
+            longest_hit: None,
+            lists_targets: false,
             stringency: None,
             corrects_bias: true,
             best_only: false,
@@ -112,7 +122,14 @@ impl SearchOptions {
     }
 
     pub(super) fn stringency_for(&self, profile: &Summary) -> Stringency {
-        self.stringency.unwrap_or(Stringency::usual(profile.alphabet))
+        let is_windowed = self.window_of(profile).is_some();
+        self.stringency.unwrap_or(if is_windowed { Stringency::WINDOWS } else { Stringency::WHOLE })
+    }
+
+    /// The length of a profile's longest hit, if it searches windows of nucleotides.
+    pub(super) fn window_of(&self, profile: &Summary) -> Option<usize> {
+        let longest = self.longest_hit.or(profile.max_length)?;
+        (profile.alphabet.is_nucleotide() && !self.keeps_whole).then_some(longest as usize)
     }
 
     pub(super) fn cutoff_of(&self, profile: &Summary) -> Option<Cutoff> {

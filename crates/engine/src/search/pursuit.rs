@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use malleus_core::domains::{Domains, Finder, Scoring};
 use malleus_core::filter::{Candidate, Cascade, CascadeWorkspace, Passes};
-use malleus_core::{Band, Domain, Hit, Profile, Survey, Target};
+use malleus_core::{Band, Domain, Hit, Profile, Survey};
 use malleus_io::Summary;
 
 use super::blocks::{Targets, Track};
@@ -58,13 +58,12 @@ impl Pursuit<'_> {
 
     pub fn run(&self, windows: Vec<Window>, state: &mut Memory, hits: &mut Vec<Hit>) -> Passes {
         let &Self { targets, summary, options, least_bits, .. } = self;
-        let is_protein = !targets.batch.alphabet().is_nucleotide();
-        let is_translated = !is_protein && !summary.alphabet.is_nucleotide();
-        let windows =
-            match summary.max_length.filter(|_| summary.alphabet.is_nucleotide() && options.is_filtered()) {
-                Some(max_length) => self.screen(&windows, max_length as usize, state),
-                None => windows.into_iter().map(|window| (window, None)).collect(),
-            };
+        let (is_whole, longest) = (targets.are_whole, options.window_of(summary));
+        let is_translated = !is_whole && longest.is_none();
+        let windows = match longest.filter(|_| options.is_filtered()) {
+            Some(max_length) => self.screen(&windows, max_length, state),
+            None => windows.into_iter().map(|window| (window, None)).collect(),
+        };
         let candidates = windows.iter().map(|(window, band)| {
             let length = window.codes.len().max(if is_translated { TRANSLATED_LENGTH } else { 0 });
             Candidate {
@@ -75,19 +74,20 @@ impl Pursuit<'_> {
             }
         });
         let candidates: Vec<_> = candidates.collect();
-        // A protein scores no more than its Forward score, but pieces and windows are scored anew.
-        let least_forward = if is_protein { least_bits - 0.5 } else { f64::NEG_INFINITY };
+        // A whole target scores no more than its Forward score, but pieces and windows are scored anew.
+        let least_forward = if is_whole { least_bits - 0.5 } else { f64::NEG_INFINITY };
 
         let (mut passes, mut pieces) = (Passes::default(), Vec::new());
-        let scoring = |length| Scoring { length, corrects_bias: options.corrects_bias, seed: options.seed };
+        let scoring = |length| Scoring {
+            length,
+            is_window: longest.is_some(),
+            corrects_bias: options.corrects_bias,
+            seed: options.seed,
+        };
         for survivor in self.cascade.sift(&candidates, least_forward, &mut state.cascade, &mut passes) {
             let (window, Candidate { codes, band, .. }) = (&windows[survivor].0, candidates[survivor]);
             let index = targets.units[window.unit].track;
-            let length = if is_translated {
-                TRANSLATED_LENGTH
-            } else {
-                summary.max_length.filter(|_| !is_protein).map_or(codes.len(), |l| l as usize)
-            };
+            let length = if is_translated { TRANSLATED_LENGTH } else { longest.unwrap_or(codes.len()) };
             let mut found = state.finder.find(self.cascade.scorer(), codes, band, scoring(length));
             found
                 .domains
@@ -95,7 +95,7 @@ impl Pursuit<'_> {
                 .for_each(|domain| domain.shift(targets.tracks[index].position(window.codes.start)));
             if is_translated {
                 pieces.extend(found.domains.into_iter().map(|domain| (index, domain)));
-            } else if is_protein {
+            } else if is_whole {
                 hits.extend((!found.domains.is_empty()).then(|| self.hit(&targets.tracks[index], found)));
             } else {
                 hits.extend(
@@ -142,12 +142,7 @@ impl Pursuit<'_> {
                 Some(_) => self.summary.alphabet.decode(&domain.residues),
             };
         }
-        let target = Target {
-            index: (track.record - self.targets.first_record) as u64,
-            name: record.name.to_owned(),
-            description: record.description.to_owned(),
-            length: record.residues.len(),
-        };
+        let target = self.targets.target(track.record);
         let (query, profile) = (self.query, self.profile.clone());
         Hit { query, profile, target, reading, bits, bias, evalue: 0.0, is_included: false, survey, domains }
     }

@@ -7,34 +7,21 @@ use malleus_io::Summary;
 
 use super::{Found, SearchOptions, Space, TRANSLATED_LENGTH, Threshold, best};
 
-/// The number of independent chances that a profile has had at a hit in proteins, or in nucleotides.
-fn chances(
-    profile: &Summary,
-    is_protein: bool,
-    space: Space,
-    profiles: usize,
-    options: &SearchOptions,
-) -> f64 {
-    if is_protein {
-        return options.space.unwrap_or(if options.is_scan {
-            profiles as f64
-        } else {
-            space.proteins as f64
-        });
+/// The number of independent chances that a profile has had at a hit in whole targets, or in cut ones.
+fn chances(profile: &Summary, is_whole: bool, space: Space, profiles: usize, options: &SearchOptions) -> f64 {
+    if is_whole {
+        return options.space.unwrap_or(if options.is_scan { profiles as f64 } else { space.whole as f64 });
     }
     // A strand has about as many codons in its three frames as it has bases.
     let bases = options.space.map_or(space.bases as f64, |megabases| megabases * 1e6);
-    let length = profile
-        .max_length
-        .filter(|_| profile.alphabet.is_nucleotide())
-        .map_or(TRANSLATED_LENGTH as f64, f64::from);
+    let length = options.window_of(profile).unwrap_or(TRANSLATED_LENGTH) as f64;
     bases / length * if options.is_scan { profiles as f64 } else { 1.0 }
 }
 
 /// The bits below which no hit can be reported, now that `seen` has been read.
 pub(super) fn least_bits(
     profile: &Summary,
-    is_protein: bool,
+    is_whole: bool,
     seen: Space,
     profiles: usize,
     options: &SearchOptions,
@@ -42,11 +29,11 @@ pub(super) fn least_bits(
     match options.thresholds_of(profile).target {
         Threshold::Bits(bits) => bits,
         // A scan of nucleotides counts the bases of each sequence alone.
-        Threshold::Evalue(_) if options.is_scan && !is_protein => f64::NEG_INFINITY,
+        Threshold::Evalue(_) if options.is_scan && !is_whole => f64::NEG_INFINITY,
         Threshold::Evalue(most) => profile
             .calibration
             .forward
-            .exponential_bits(most / chances(profile, is_protein, seen, profiles, options)),
+            .exponential_bits(most / chances(profile, is_whole, seen, profiles, options)),
     }
 }
 
@@ -55,10 +42,10 @@ pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOp
     drop_twins(hits);
     let pvalue = |query: usize, bits: f32| profiles[query].calibration.forward.exponential_log_p(bits.into());
     hits.retain_mut(|hit| {
-        let (profile, is_protein) = (&profiles[hit.query], hit.reading.strand.is_none());
+        let (profile, is_whole) = (&profiles[hit.query], hit.reading.strand.is_none());
         let own_bases = hit.target.length as u64 * if options.reading.strand.is_some() { 1 } else { 2 };
         let space = if options.is_scan { Space { bases: own_bases, ..*space } } else { *space };
-        let chances = chances(profile, is_protein, space, profiles.len(), options);
+        let chances = chances(profile, is_whole, space, profiles.len(), options);
         hit.evalue = pvalue(hit.query, hit.bits).exp() * chances;
         hit.domains
             .iter_mut()
@@ -68,9 +55,15 @@ pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOp
 
     let asker = |hit: &Hit| if options.is_scan { hit.target.index } else { hit.query as u64 };
     let place = |hit: &Hit| (hit.query, hit.target.index, hit.domains[0].span.start, hit.reading);
+    let includes_by_bits = matches!(options.thresholds.included_target, Threshold::Bits(_));
+    let ranks_by_bits = options.is_scan && (includes_by_bits || options.cutoff.is_some());
     hits.sort_by(|a, b| {
-        let by_chance = || pvalue(a.query, a.bits).total_cmp(&pvalue(b.query, b.bits));
-        let by_name = || a.target.name.cmp(&b.target.name);
+        let by_chance = || match ranks_by_bits {
+            true => b.bits.total_cmp(&a.bits),
+            false => pvalue(a.query, a.bits).total_cmp(&pvalue(b.query, b.bits)),
+        };
+        let by_name =
+            || (&a.target.name, &a.profile.label.name).cmp(&(&b.target.name, &b.profile.label.name));
         asker(a).cmp(&asker(b)).then_with(by_chance).then_with(by_name).then_with(|| place(a).cmp(&place(b)))
     });
     for group in hits.chunk_by_mut(|a, b| asker(a) == asker(b)) {

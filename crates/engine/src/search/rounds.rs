@@ -15,6 +15,15 @@ use rayon::prelude::*;
 use super::{Found, SearchOptions, Threshold, report, search};
 use crate::{Error, Result, Sequences};
 
+/// How a search is repeated.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounds {
+    /// The most searches for each query.
+    pub most: usize,
+    /// How the included hits become the next profile.
+    pub recipe: Recipe,
+}
+
 /// One query in one round.
 pub struct Round<'a> {
     /// The query's place among the queries.
@@ -25,6 +34,10 @@ pub struct Round<'a> {
     pub profile: &'a Profile,
     /// What it found.
     pub hits: &'a [Hit],
+    /// What the round before found.
+    pub earlier: &'a [Hit],
+    /// The query as the first row of its alignment, if it is a single sequence.
+    pub first_row: Option<&'a Aligned>,
     /// What passed its filters.
     pub passes: Passes,
     /// The whole pass, without hits.
@@ -43,12 +56,12 @@ pub struct Iterated {
     pub first_rows: Vec<Aligned>,
 }
 
-/// Searches up to `rounds` times, and tells `watch` of each query's each round.
+/// Searches until no query finds a new target, and tells `watch` of each query's each round.
 pub fn search_in_rounds(
     (library, singles): (Library, Option<Batch>),
     mut sequences: Sequences,
     options: &SearchOptions,
-    rounds: usize,
+    Rounds { most: rounds, recipe }: Rounds,
     mut watch: impl FnMut(Round) -> Result<()>,
 ) -> Result<Iterated> {
     let first_rows: Vec<_> = singles.iter().flat_map(Batch::iter).map(first_row).collect();
@@ -73,7 +86,18 @@ pub fn search_in_rounds(
                 .collect();
             let new_targets = included(&own).difference(&included(&latest[query])).count();
             let (profile, passes) = (&*profiles[query], found.passes[place]);
-            watch(Round { query, number, profile, hits: &own, passes, space: found.space, new_targets })?;
+            let (earlier, first_row) = (&latest[query][..], first_rows.get(query));
+            watch(Round {
+                query,
+                number,
+                profile,
+                hits: &own,
+                earlier,
+                first_row,
+                passes,
+                space: found.space,
+                new_targets,
+            })?;
             (latest[query], all.passes[query]) = (own, passes);
             growing.extend((new_targets > 0).then_some(query));
         }
@@ -81,8 +105,9 @@ pub fn search_in_rounds(
         if active.is_empty() || number == rounds {
             break;
         }
-        let rebuilt =
-            active.par_iter().map(|&query| rebuild(&profiles[query], first_rows.get(query), &latest[query]));
+        let rebuilt = active
+            .par_iter()
+            .map(|&query| rebuild(&recipe, &profiles[query], first_rows.get(query), &latest[query]));
         library = Library::new(rebuilt.collect::<Result<_>>()?);
         for (place, &query) in active.iter().enumerate() {
             profiles[query] = library.profile(place)?;
@@ -111,7 +136,12 @@ fn included(hits: &[Hit]) -> HashSet<(u64, usize)> {
     hits.iter().filter(|hit| hit.is_included).map(|hit| (hit.target.index, place(hit))).collect()
 }
 
-fn rebuild(previous: &Profile, first_row: Option<&Aligned>, hits: &[Hit]) -> Result<Profile> {
+fn rebuild(
+    recipe: &Recipe,
+    previous: &Profile,
+    first_row: Option<&Aligned>,
+    hits: &[Hit],
+) -> Result<Profile> {
     let domains = hits.iter().flat_map(|hit| &hit.domains).filter(|domain| domain.is_included);
     let rows = first_row
         .map(|row| (&row.residues[..], &row.path))
@@ -121,9 +151,8 @@ fn rebuild(previous: &Profile, first_row: Option<&Aligned>, hits: &[Hit]) -> Res
     if rows.rows.is_empty() {
         return Ok(previous.clone());
     }
-    let built = Recipe::default()
-        .build_from(&rows, Some(&rows.marked()))
-        .map_err(|cause| Error::Refused(cause.to_string()))?;
+    let built =
+        recipe.build_from(&rows, Some(&rows.marked())).map_err(|cause| Error::Refused(cause.to_string()))?;
     let provenance = malleus_core::Provenance { columns: None, ..built.provenance };
     Ok(Profile { label: previous.label.clone(), provenance, ..built })
 }

@@ -89,9 +89,8 @@ impl<'a> Scanner<'a> {
                 None => &Cascade::new(&profile, calibration, stringency),
             };
             let (seen, options) = (self.seen.lock().map(|seen| *seen).unwrap_or_default(), self.options);
-            let is_protein = !targets.batch.alphabet().is_nucleotide();
             let least_bits =
-                report::least_bits(summary, is_protein, seen, self.library.summaries().len(), options);
+                report::least_bits(summary, targets.are_whole, seen, self.library.summaries().len(), options);
             let pursuit =
                 Pursuit { options, query, summary, profile: &profile, cascade, targets, least_bits };
             all_passes.push((query, pursuit.run(windows, &mut state.pursuit, &mut hits)));
@@ -111,7 +110,8 @@ impl<'a> Scanner<'a> {
                 |&query: &usize| (self.library.ungapped(query), self.least_thirds(&summaries[query]));
             Bank::new(Level::new(), &queries.iter().map(member).collect::<Vec<_>>())
         });
-        let stride = if summaries[queries[0]].alphabet.is_nucleotide() { STRIDE } else { usize::MAX };
+        let stride =
+            if self.options.window_of(&summaries[queries[0]]).is_some() { STRIDE } else { usize::MAX };
         let mut windows: Vec<Vec<Window>> = queries.iter().map(|_| Vec::new()).collect();
         for (index, unit) in targets.units.iter().enumerate() {
             tiles.scan(
@@ -123,10 +123,8 @@ impl<'a> Scanner<'a> {
             );
             for peak in state.peaks.drain(..) {
                 let (summary, windows) = (&summaries[queries[peak.member]], &mut windows[peak.member]);
-                let window = match summary.max_length.filter(|_| stride == STRIDE) {
-                    Some(longest) => {
-                        Window::around(&peak, index, &unit.codes, summary.columns, longest as usize)
-                    }
+                let window = match self.options.window_of(summary) {
+                    Some(longest) => Window::around(&peak, index, &unit.codes, summary.columns, longest),
                     None => whole(index, peak.thirds),
                 };
                 match windows.last_mut() {
@@ -143,10 +141,7 @@ impl<'a> Scanner<'a> {
     /// The ungapped score that passes, before the part that depends on a protein target's length.
     fn least_thirds(&self, profile: &Summary) -> i32 {
         let bits = profile.calibration.ungapped.gumbel_bits(self.options.stringency_for(profile).pvalues[0]);
-        let flanks = profile
-            .max_length
-            .filter(|_| profile.alphabet.is_nucleotide())
-            .map(|longest| Ungapped::flank_bits(longest as usize));
+        let flanks = self.options.window_of(profile).map(Ungapped::flank_bits);
         let thirds = 3.0 * (bits - Ungapped::entry_bits(profile.columns) - flanks.unwrap_or(0.0));
         (if flanks.is_some() { thirds.ceil() } else { thirds.floor() }) as i32
     }

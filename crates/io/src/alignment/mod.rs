@@ -24,7 +24,9 @@ mod writer;
 use malleus_core::Alignment;
 
 pub use given::{aligned_rows, write_alignment};
+pub(crate) use heading::confidence_symbol;
 pub use pairs::{Numbering, Pairs};
+pub(crate) use pairs::{Step, steps};
 pub(crate) use stack::is_ruler;
 pub use style::{AlignmentFormat, AlignmentStyle};
 pub use writer::{AlignmentWriter, Prepared, Sink};

@@ -7,7 +7,7 @@
 //!              89********9865*****
 //! ```
 
-use malleus_core::{Aligned, Op, Profile};
+use malleus_core::{Aligned, Op, Path, Profile};
 
 use super::AlignmentStyle;
 use super::fit::{Fit, Fits};
@@ -54,10 +54,10 @@ pub struct Pairs {
 
 /// One column of the display: a step, and the 0-based residue and match column that it is at.
 #[derive(Clone, Copy)]
-struct Step {
-    op: Op,
-    residue: usize,
-    column: usize,
+pub(crate) struct Step {
+    pub op: Op,
+    pub residue: usize,
+    pub column: usize,
 }
 
 /// The widths of the two fields to the left of the residues.
@@ -106,7 +106,7 @@ impl Pairs {
             self.style.wrap.unwrap_or(DEFAULT_WIDTH).saturating_sub(margin.name + 2 * margin.number + 3);
 
         let mut painter = Painter::new(out, self.style.colour);
-        for steps in steps(aligned).chunks((room / 10).max(1) * 10) {
+        for steps in steps(&aligned.path).chunks((room / 10).max(1) * 10) {
             let (first, last) = (steps[0], steps[steps.len() - 1]);
             let column_end = last.column + usize::from(last.op.takes_column());
             let columns = Numbering { first: 1, step: 1 }.ends(first.column, column_end);
@@ -149,8 +149,9 @@ impl Pairs {
     }
 }
 
-fn steps(aligned: &Aligned) -> Vec<Step> {
-    let runs = aligned.path.placed_runs().filter(|(run, ..)| !matches!(run.op, Op::Flank | Op::Skip));
+/// The steps of a path's aligned part.
+pub(crate) fn steps(path: &Path) -> Vec<Step> {
+    let runs = path.placed_runs().filter(|(run, ..)| !matches!(run.op, Op::Flank | Op::Skip));
     let steps = runs.flat_map(|(run, residue, column)| {
         (0..run.len as usize).map(move |n| Step {
             op: run.op,

@@ -1,7 +1,7 @@
 //! The results of a search.
 
 mod features;
-mod hmmer;
+pub mod hmmer;
 mod table;
 
 use std::io::Write;
@@ -9,8 +9,6 @@ use std::path::Path;
 
 use malleus_core::{Domain, Hit};
 use rayon::prelude::*;
-
-pub use hmmer::{HitTable, write_hit_table};
 
 use crate::{AlignmentStyle, Numbering, Pairs, Result, TableFormat, format_extension, text};
 

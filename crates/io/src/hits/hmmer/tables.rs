@@ -1,13 +1,13 @@
 //! HMMER's tables, whose fields are separated by spaces.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use malleus_core::Hit;
 
-use super::write_in_parallel;
+use super::{Party, best_scores, parties, scores};
+use crate::Result;
+use crate::hits::write_in_parallel;
 use crate::number::{general, push_formatted};
-use crate::{Result, text};
 
 /// One of HMMER's tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum HitTable {
 /// Writes a table. With `is_scan` the profiles are called the targets, as hmmscan has it.
 pub fn write_hit_table(out: &mut dyn Write, hits: &[Hit], table: HitTable, is_scan: bool) -> Result<()> {
     let widest = |side: usize, least: usize| {
-        hits.iter().map(|hit| sides(hit, is_scan)[side].name.len()).fold(least, usize::max).min(100)
+        hits.iter().map(|hit| parties(hit, is_scan)[side].name.len()).fold(least, usize::max).min(100)
     };
     let (first, second) = (widest(0, 20), widest(1, 20));
     let length = |title| if table == HitTable::Domains { vec![(title, 5)] } else { Vec::new() };
@@ -57,21 +57,21 @@ pub fn write_hit_table(out: &mut dyn Write, hits: &[Hit], table: HitTable, is_sc
 
     write_in_parallel(out, hits, |out, hits| {
         for hit in hits {
-            let [target, query] = sides(hit, is_scan);
-            let length = |side: &Side| {
+            let [target, query] = parties(hit, is_scan);
+            let length = |side: &Party| {
                 if table == HitTable::Domains { format!(" {:5}", side.length) } else { String::new() }
             };
             let names = format!(
                 "{:first$} {:10}{} {:second$} {:10}{}",
-                target.name,
-                target.accession,
+                target.name(),
+                target.accession(),
                 length(&target),
-                query.name,
-                query.accession,
+                query.name(),
+                query.accession(),
                 length(&query)
             );
             let mut line = |numbers: &str| {
-                push_formatted(out, format_args!("{names} {numbers} {}\n", target.description))
+                push_formatted(out, format_args!("{names} {numbers} {}\n", target.description_or_dash()))
             };
             match table {
                 HitTable::Targets => line(&target_numbers(hit)),
@@ -110,46 +110,8 @@ fn headings(table: HitTable, is_scan: bool) -> (&'static str, &'static [(&'stati
     }
 }
 
-/// A sequence or a profile, as a table names it.
-struct Side<'a> {
-    name: Cow<'a, str>,
-    accession: Cow<'a, str>,
-    description: Cow<'a, str>,
-    length: usize,
-}
-
-/// The target, then the query.
-fn sides(hit: &Hit, is_scan: bool) -> [Side<'_>; 2] {
-    fn side<'a>(
-        name: &'a str,
-        accession: Option<&'a str>,
-        description: Option<&'a str>,
-        length: usize,
-    ) -> Side<'a> {
-        let description = text::line(description.filter(|text| !text.is_empty()).unwrap_or("-"));
-        Side {
-            name: text::first_field(name),
-            accession: text::word(accession.unwrap_or("-")),
-            description,
-            length,
-        }
-    }
-    let (target, label) = (&hit.target, &hit.profile.label);
-    let sequence = side(&target.name, None, Some(&target.description), target.length);
-    let profile =
-        side(&label.name, label.accession.as_deref(), label.description.as_deref(), hit.profile.len());
-    if is_scan { [profile, sequence] } else { [sequence, profile] }
-}
-
-fn scores(evalue: f64, bits: f32, bias: f32) -> String {
-    format!("{:>9} {bits:6.1} {bias:5.1}", general(evalue, 2))
-}
-
 fn target_numbers(hit: &Hit) -> String {
-    let best = hit.best_domain().map_or_else(
-        || scores(hit.evalue, hit.bits, hit.bias),
-        |best| scores(best.evalue, best.bits, best.bias),
-    );
+    let best = best_scores(hit);
     let (survey, all) = (hit.survey, hit.domains.len());
     let (listed, included) =
         (hit.listed().count(), hit.domains.iter().filter(|domain| domain.is_included).count());
