@@ -95,7 +95,10 @@ fn banded_alignment(bencher: Bencher, columns: usize) {
 #[divan::bench(args = COLUMNS)]
 fn ungapped_filter(bencher: Bencher, columns: usize) {
     let (profile, targets) = strangers(columns, 256);
-    let bank = Bank::new(Level::new(), &[(Ungapped { thirds: &Ungapped::tabulate(&profile), columns }, 100)]);
+    let bank = Bank::new(
+        Level::new(),
+        &[(Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns }, 100)],
+    );
     let (mut carry, mut peaks) = (Vec::new(), Vec::new());
     time(bencher, columns * TARGET_LENGTH * targets.len(), || {
         peaks.clear();

@@ -4,10 +4,10 @@
 //! with 1, an unknown option fails even beside `-h`, and nothing unasked goes to standard error.
 
 mod common;
-mod search;
 mod convert;
 mod fetch;
 mod press;
+mod search;
 mod stat;
 
 use std::ffi::OsString;

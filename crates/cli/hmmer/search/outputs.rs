@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::plan::{Answer, Plan};
 use super::settings;
-use crate::hmmer::{Call, common};
+use crate::hmmer::Call;
 use crate::options::Session;
 
 /// Where each output goes.
@@ -64,7 +64,7 @@ pub struct Outputs<'a> {
 
 impl<'a> Outputs<'a> {
     pub fn create(plan: &'a Plan, call: &Call, session: &Session) -> Result<Self> {
-        let inputs = [&plan.queries, &plan.targets].map(|path| common::library_path(path));
+        let inputs = plan.inputs();
         let (inputs, paths) = (inputs.each_ref().map(|path| path.as_ref()), &plan.paths);
         let mut report = session.create(&inputs)?;
         let extras = [&paths.targets, &paths.domains, &paths.curated, &paths.alignment, &paths.profiles];

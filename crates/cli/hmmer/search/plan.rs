@@ -65,14 +65,21 @@ impl Plan {
         outputs.finish(&found.hits)
     }
 
-    /// The profiles, with the sequences that they are if they are single ones, and the sequences to search.
-    pub fn open(&self, session: &Session) -> Result<((Library, Option<Batch>), Sequences)> {
+    /// The file of profiles, which as in HMMER is the pressed one if there is one, and that of sequences.
+    pub fn inputs(&self) -> [PathBuf; 2] {
         let (profiles, sequences) = if self.options.is_scan {
             (&self.targets, &self.queries)
         } else {
             (&self.queries, &self.targets)
         };
-        let (library, singles) = load_queries(Input::open(common::library_path(profiles))?, &self.query)?;
+        let pressed = Some(common::beside(profiles, "h3m")).filter(|pressed| pressed.is_file());
+        [pressed.unwrap_or_else(|| profiles.clone()), sequences.clone()]
+    }
+
+    /// The profiles, with the sequences that they are if they are single ones, and the sequences to search.
+    pub fn open(&self, session: &Session) -> Result<((Library, Option<Batch>), Sequences)> {
+        let [profiles, sequences] = &self.inputs();
+        let (library, singles) = load_queries(Input::open(profiles)?, &self.query)?;
         let alphabet = library.summaries()[0].alphabet;
         match (self.takes_sequences, singles.is_some(), self.report.is_windowed) {
             (true, false, _) => bail!("{}: expected sequences, but found profiles", profiles.display()),

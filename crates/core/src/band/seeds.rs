@@ -70,7 +70,7 @@ impl SeedIndex {
         entries.iter().for_each(|&(word, _)| buckets[words.bucket(word) + 1] += 1);
         (1..buckets.len()).for_each(|bucket| buckets[bucket] += buckets[bucket - 1]);
 
-        let scores = &MatchScores::new(profile);
+        let scores = &MatchScores::new(profile.alphabet, &profile.matches);
         let row = |column| (0..alphabet.codes() as u8).map(move |code| scores.bits(column, code));
         let least_bits = if effort == Effort::Quick { 13.0 } else { 9.0 };
         Self {

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::model::Layout;
 use super::semiring::{Best, Semiring};
-use crate::Profile;
+use crate::Alphabet;
 use crate::lanes::{Lanes, Vector, WIDTH, exp, ln};
 
 /// A profile's log-odds match scores.
@@ -16,9 +16,15 @@ pub(crate) struct MatchScores {
 }
 
 impl MatchScores {
-    pub fn new(profile: &Profile) -> Self {
-        let nats = match_weights::<Best>(profile, profile.alphabet.background(), Layout::Blocked);
-        Self { nats, blocks: profile.len().div_ceil(WIDTH) }
+    /// From the emissions of all columns, laid out as in a profile.
+    pub fn new(alphabet: Alphabet, matches: &[f32]) -> Self {
+        let nats = match_weights::<Best>(alphabet, matches, alphabet.background(), Layout::Blocked);
+        Self { blocks: nats.len() / alphabet.codes(), nats }
+    }
+
+    /// For each code, its scores in nats along the columns, and then some padding.
+    pub fn rows(&self) -> impl Iterator<Item = &[Lanes]> {
+        self.nats.chunks(self.blocks)
     }
 
     /// The score of a code in a column, which counts from 0.
@@ -32,27 +38,30 @@ impl MatchScores {
 ///
 /// An ambiguity code takes the background-weighted mean of its members' log scores.
 pub(super) fn match_weights<R: Semiring>(
-    profile: &Profile,
+    alphabet: Alphabet,
+    matches: &[f32],
     background: &[f32],
     layout: Layout,
 ) -> Vec<Lanes> {
-    dispatch!(Level::new(), simd => tabulate::<_, R>(simd, profile, background, layout))
+    dispatch!(Level::new(), simd => tabulate::<_, R>(simd, alphabet, matches, background, layout))
 }
 
 #[inline(always)]
 fn tabulate<S: Simd, R: Semiring>(
     simd: S,
-    profile: &Profile,
+    alphabet: Alphabet,
+    matches: &[f32],
     background: &[f32],
     layout: Layout,
 ) -> Vec<Lanes> {
-    let (alphabet, blocks) = (profile.alphabet, profile.len().div_ceil(WIDTH));
+    let columns = matches.len() / alphabet.size();
+    let blocks = columns.div_ceil(WIDTH);
     let mut table = vec![Lanes::splat(R::ZERO); alphabet.codes() * blocks];
     let mut scores = vec![Lanes::default(); alphabet.size()];
     for block in 0..blocks {
         for (code, score) in scores.iter_mut().enumerate() {
-            let emissions = layout
-                .deal(profile.len(), block, 0.0, |column| profile.matches[column * alphabet.size() + code]);
+            let emissions =
+                layout.deal(columns, block, 0.0, |column| matches[column * alphabet.size() + code]);
             let odds = emissions.load(simd) / background[code];
             table[code * blocks + block] = R::from_odds(odds).into();
             *score = odds.simd_gt(f32::MIN_POSITIVE).select(ln(odds), Vector::splat(simd, -1e6)).into();

@@ -106,7 +106,7 @@ impl<R: Semiring> Model<R> {
             nine: profile.has_nine_transitions(),
             layout,
             leaps: leaps::<R>(&moves[if layout == Layout::Striped { moves.len() - 1 } else { 0 }..]),
-            emissions: match_weights::<R>(profile, background, layout),
+            emissions: match_weights::<R>(profile.alphabet, &profile.matches, background, layout),
             entry: distinct(doors.entry).map(|door| dealt(entries::<R>(&inner, door, &occupancy))).collect(),
             exit: distinct(doors.exit).map(|door| dealt(exits::<R>(&inner, door))).collect(),
             moves,

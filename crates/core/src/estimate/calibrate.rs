@@ -58,7 +58,8 @@ fn random_residues(alphabet: Alphabet) -> &'static [u8] {
 }
 
 fn ungapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
-    let ungapped = Ungapped { thirds: &Ungapped::tabulate(profile), columns: profile.len() };
+    let ungapped =
+        Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns: profile.len() };
     let bank = Bank::new(Level::new(), &[(ungapped, 0)]);
     let fixed = Ungapped::entry_bits(profile.len()) + Ungapped::flank_bits(FILTER_LENGTH);
     let (mut carry, mut peaks) = (Vec::new(), Vec::new());

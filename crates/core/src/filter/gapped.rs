@@ -63,7 +63,7 @@ impl Gapped {
 
     /// Tabulates a profile for an instruction set.
     pub fn new(level: Level, profile: &Profile) -> Self {
-        let scores = MatchScores::new(profile);
+        let scores = MatchScores::new(profile.alphabet, &profile.matches);
         let spread = |odds: f32| u32::from_ne_bytes([to_byte(UNITS_PER_BIT * odds.log2()) as u8; 4]);
         let (mut columns, mut moves) = (Vec::new(), Vec::new());
         for (column, t) in profile.transitions[1..].iter().enumerate() {

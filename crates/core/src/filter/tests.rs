@@ -23,7 +23,7 @@ fn banks_give_each_profile_its_own_best_ungapped_score() {
     let random = &mut seeded(9);
     let lengths = [1, 10, 22, 46, 130, 190, 383, 800, 1700];
     let profiles = lengths.map(|columns| family(random, Alphabet::Protein, columns, 0.5));
-    let tables = profiles.each_ref().map(Ungapped::tabulate);
+    let tables = profiles.each_ref().map(|profile| Ungapped::tabulate(profile.alphabet, &profile.matches));
     let mut targets: Vec<_> = profiles.iter().map(|profile| relative(random, profile, 0.75)).collect();
     targets.extend([relative(random, &profiles[4], 0.0), residues(random, Alphabet::Protein, 300)]);
     for level in levels() {

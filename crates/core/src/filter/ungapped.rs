@@ -4,14 +4,16 @@
 //! whole row of the tile stays in registers and its scores in the first cache, so a vector of cells costs
 //! one addition and one maximum. The byte -128 stands for a score of zero, where saturation restarts a match.
 
+use std::f32::consts::LOG2_E;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::bytes::LineAligned;
 use super::{flank_bits, move_bits};
-use crate::Profile;
+use crate::Alphabet;
 use crate::dp::MatchScores;
+use crate::lanes::WIDTH;
 
 /// The numbers of columns that a lane may hold; the last is what the registers allow.
 const DEPTHS: [usize; 5] = [2, 4, 6, 8, 12];
@@ -28,13 +30,16 @@ pub struct Ungapped<'a> {
 }
 
 impl Ungapped<'_> {
-    /// The table for [`thirds`](Self::thirds).
-    pub fn tabulate(profile: &Profile) -> Vec<i8> {
-        let scores = &MatchScores::new(profile);
-        let row =
-            |code| (0..profile.len()).map(move |column| super::to_byte(3.0 * scores.bits(column, code)));
-        let mut thirds = Vec::with_capacity(profile.alphabet.codes() * profile.len());
-        (0..profile.alphabet.codes() as u8).for_each(|code| thirds.extend(row(code)));
+    /// The table for [`thirds`](Self::thirds), from a profile's match emissions.
+    pub fn tabulate(alphabet: Alphabet, matches: &[f32]) -> Vec<i8> {
+        let (columns, mut thirds) = (matches.len() / alphabet.size(), Vec::new());
+        thirds.reserve_exact(alphabet.codes() * columns + WIDTH);
+        for row in MatchScores::new(alphabet, matches).rows() {
+            let end = thirds.len() + columns;
+            row.iter()
+                .for_each(|nats| thirds.extend(nats.0.map(|nats| super::to_byte(3.0 * (nats * LOG2_E)))));
+            thirds.truncate(end);
+        }
         thirds
     }
 

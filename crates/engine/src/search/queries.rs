@@ -53,7 +53,7 @@ pub struct QueryOptions {
 pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library, Option<Batch>)> {
     let (file, mut kind) = (input.name().to_owned(), options.kind);
     match input.kind() {
-        Kind::Library => return Ok((Library::open(input)?, None)),
+        _ if Library::can_open(&input) => return Ok((Library::open(input)?, None)),
         Kind::Profiles => kind = None,
         Kind::Sequences => kind = Some(QueryKind::Sequences),
         Kind::Fasta if kind.is_none() => {

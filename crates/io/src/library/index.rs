@@ -10,53 +10,17 @@
 //! | | each profile's ungapped scores, then each profile, then the catalogue in postcard's encoding |
 
 use std::io::Write;
-use std::ops::Deref;
 
 use malleus_core::{Profile, Provenance, Transitions};
-use memmap2::Mmap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Place, Summary};
 use crate::profile::check;
-use crate::{Error, Input, LIBRARY_MAGIC, Result};
+use crate::{LIBRARY_MAGIC, Result};
 
 const VERSION: u32 = 1;
 const HEADER: usize = 32;
-
-/// An index in memory: mapped, or read if it came through a pipe or a decompressor.
-pub(super) enum Bytes {
-    Mapped(Mmap),
-    Read(Vec<u8>),
-}
-
-impl Bytes {
-    pub fn of(input: Input) -> Result<Self> {
-        // SAFETY: a mapping is sound while no one changes the file, and we replace indexes only by renaming.
-        #[expect(unsafe_code)]
-        let map = |path| unsafe { Mmap::map(&std::fs::File::open(path)?) };
-        let mapped = input
-            .path
-            .as_ref()
-            .map(map)
-            .transpose()
-            .map_err(|cause| Error::Read { file: input.name().into(), cause })?;
-        mapped
-            .filter(|bytes| bytes.starts_with(LIBRARY_MAGIC))
-            .map_or_else(|| input.into_bytes().map(Self::Read), |map| Ok(Self::Mapped(map)))
-    }
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Mapped(bytes) => bytes,
-            Self::Read(bytes) => bytes,
-        }
-    }
-}
 
 /// What the summary lacks. Numbers are little-endian floats, which need no parsing.
 #[derive(Serialize, Deserialize)]

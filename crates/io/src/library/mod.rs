@@ -1,9 +1,11 @@
 //! Profiles as a search needs them: a summary and the ungapped scores of each at once, and the rest only
 //! for those that some target matches.
 //!
-//! They come from memory, or from an index file that is mapped into it.
+//! They come from memory, or from an index or a pressed file that is mapped into it.
 
+mod bytes;
 mod index;
+mod pressed;
 
 use std::io::Write;
 use std::ops::Range;
@@ -14,7 +16,10 @@ use malleus_core::{Alphabet, Calibration, Label, Profile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Input, Result};
+use self::bytes::Bytes;
+use self::pressed::Pressed;
+use crate::input::Format;
+use crate::{Error, Input, Kind, Result};
 
 /// What is known of a profile without loading it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +44,8 @@ pub struct Library {
 
 enum Storage {
     Memory(Vec<(Arc<Profile>, OnceLock<Vec<i8>>)>),
-    Index { file: String, bytes: index::Bytes, places: Vec<Place> },
+    Index { file: String, bytes: Bytes, places: Vec<Place> },
+    Pressed(Pressed),
 }
 
 /// Where a profile's parts lie in an index.
@@ -68,10 +74,18 @@ impl Library {
         Self { summaries, storage: Storage::Memory(profiles) }
     }
 
-    /// Opens an index, and checks that it is whole.
+    /// Whether an input is an index or HMMER's binary file, which [`open`](Self::open) takes.
+    pub fn can_open(input: &Input) -> bool {
+        input.kind() == Kind::Library || input.format() == Format::H3m
+    }
+
+    /// Opens such a file, and checks that it is whole.
     pub fn open(input: Input) -> Result<Self> {
-        let file = input.name().to_owned();
-        let bytes = index::Bytes::of(input)?;
+        let (file, format) = (input.name().to_owned(), input.format());
+        let bytes = Bytes::of(input)?;
+        if format == Format::H3m {
+            return Pressed::open(&file, bytes).map_err(|fault| fault.in_file(&file));
+        }
         let (summaries, places) =
             index::catalogue(&bytes).map_err(|cause| damaged(&file, &cause))?.into_iter().unzip();
         Ok(Self { summaries, storage: Storage::Index { file, bytes, places } })
@@ -91,8 +105,10 @@ impl Library {
     pub fn ungapped(&self, index: usize) -> Ungapped<'_> {
         let thirds = match &self.storage {
             Storage::Memory(profiles) => {
-                profiles[index].1.get_or_init(|| Ungapped::tabulate(&profiles[index].0))
+                let (profile, thirds) = &profiles[index];
+                thirds.get_or_init(|| Ungapped::tabulate(profile.alphabet, &profile.matches))
             }
+            Storage::Pressed(pressed) => pressed.thirds(index),
             Storage::Index { bytes, places, .. } => {
                 bytemuck::cast_slice(&bytes[places[index].ungapped.clone()])
             }
@@ -100,17 +116,18 @@ impl Library {
         Ungapped { thirds, columns: self.summaries[index].columns }
     }
 
-    /// A whole profile. From an index it is decoded anew each time.
+    /// A whole profile. From a file it is decoded anew each time.
     pub fn profile(&self, index: usize) -> Result<Arc<Profile>> {
         match &self.storage {
             Storage::Memory(profiles) => Ok(profiles[index].0.clone()),
-            Storage::Index { .. } => self.decode(index).map(Arc::new),
+            _ => self.decode(index).map(Arc::new),
         }
     }
 
     pub(crate) fn decode(&self, index: usize) -> Result<Profile> {
         match &self.storage {
             Storage::Memory(profiles) => Ok(Profile::clone(&profiles[index].0)),
+            Storage::Pressed(pressed) => pressed.decode(index),
             Storage::Index { file, bytes, places } => {
                 index::decode(&self.summaries[index], &bytes[places[index].profile.clone()])
                     .map_err(|cause| damaged(file, &cause))

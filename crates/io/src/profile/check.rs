@@ -1,6 +1,6 @@
 //! What a profile from any file must satisfy before the kernels may trust it.
 
-use malleus_core::{Profile, Tail, Transitions};
+use malleus_core::{Alphabet, Profile, Tail, Transitions};
 
 /// Files round their numbers, some tools to few digits.
 const TOLERANCE: f32 = 0.01;
@@ -14,13 +14,19 @@ pub(crate) fn length(columns: usize) -> Result<(), String> {
 
 pub(super) fn distribution(what: &str, probabilities: &[f32]) -> Result<(), String> {
     let sum: f32 = probabilities.iter().sum();
-    if probabilities.iter().any(|&probability| probability < 0.0) {
+    if probabilities.iter().fold(false, |any, &probability| any | (probability < 0.0)) {
         Err(format!("the {what} include a negative probability"))
     } else if (sum - 1.0).abs() <= TOLERANCE {
         Ok(())
     } else {
         Err(format!("the {what} sum to {sum:.3}, not to 1"))
     }
+}
+
+pub(super) fn matches(alphabet: Alphabet, emissions: &[f32]) -> Result<(), String> {
+    (1..).zip(emissions.chunks(alphabet.size())).try_for_each(|(node, emissions)| {
+        distribution("match emissions", emissions).map_err(|cause| format!("node {node}: {cause}"))
+    })
 }
 
 pub(super) fn transitions(node: usize, t: &Transitions) -> Result<(), String> {
@@ -66,11 +72,9 @@ pub(crate) fn sizes(profile: &Profile) -> Result<(), String> {
 /// All of the checks, and that the parts agree in length.
 pub(super) fn profile(profile: &Profile) -> Result<(), String> {
     sizes(profile)?;
+    matches(profile.alphabet, &profile.matches)?;
     for (node, out) in profile.transitions.iter().enumerate() {
-        let matches =
-            if node > 0 { distribution("match emissions", profile.match_emissions(node)) } else { Ok(()) };
-        matches
-            .and_then(|()| distribution("insert emissions", profile.insert_emissions(node)))
+        distribution("insert emissions", profile.insert_emissions(node))
             .and_then(|()| transitions(node, out))
             .map_err(|cause| format!("node {node}: {cause}"))?;
     }

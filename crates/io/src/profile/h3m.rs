@@ -2,7 +2,10 @@
 //!
 //! Profiles follow each other, each with its magic number. Numbers are little-endian and four bytes long.
 
+use std::ops::Range;
+
 use malleus_core::{Alphabet, Calibration, Cutoff, Cutoffs, Label, Profile, Provenance, Tail};
+use rayon::prelude::*;
 
 use super::{Entry, Notes, check, seven_transitions};
 use crate::error::{Fault, Parsed};
@@ -37,27 +40,70 @@ pub(crate) fn version(bytes: &[u8]) -> Option<u8> {
         .map(|found| found.1)
 }
 
-pub(super) fn read(bytes: &[u8]) -> Parsed<Vec<Profile>> {
+pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<Profile>> {
     Ok(read_entries(bytes)?.into_iter().map(|entry| entry.profile).collect())
 }
 
 /// The entry that `bytes` starts with, and its size.
-pub(super) fn read_first(bytes: &[u8]) -> Result<(Entry, usize), String> {
-    let mut fields = Fields { rest: bytes };
-    Ok((entry(&mut fields)?, bytes.len() - fields.rest.len()))
+pub(crate) fn read_first(bytes: &[u8]) -> Result<(Entry, usize), String> {
+    let outline = outline(bytes, 0)?;
+    let size = outline.place.end;
+    Ok((outline.fill()?, size))
 }
 
 pub(super) fn read_entries(bytes: &[u8]) -> Parsed<Vec<Entry>> {
-    let (mut fields, mut profiles) = (Fields { rest: bytes }, Vec::new());
-    while !fields.rest.is_empty() {
-        let (number, start) = (profiles.len() + 1, bytes.len() - fields.rest.len());
-        let blame = |cause| Fault::new(format!("profile {number}, from byte {start}: {cause}"));
-        profiles.push(entry(&mut fields).map_err(blame)?);
-    }
-    Ok(profiles)
+    let fill = |(index, outline): (usize, Outline)| {
+        let blame = blame(index, outline.place.start);
+        outline.fill().map_err(blame)
+    };
+    // Collected first, so that the earliest error is reported on any number of threads.
+    outlines(bytes)?.into_par_iter().enumerate().map(fill).collect::<Vec<_>>().into_iter().collect()
 }
 
-fn entry(fields: &mut Fields) -> Result<Entry, String> {
+/// A profile whose probabilities are still bytes.
+pub(crate) struct Outline<'a> {
+    /// All else.
+    pub entry: Entry,
+    /// Where it lies in the file.
+    pub place: Range<usize>,
+    matches: &'a [u8],
+    inserts: &'a [u8],
+    transitions: &'a [u8],
+}
+
+impl Outline<'_> {
+    /// The match emissions, checked.
+    pub fn matches(&self) -> Result<Vec<f32>, String> {
+        let matches = reals(self.matches)?;
+        check::matches(self.entry.profile.alphabet, &matches).map(|()| matches)
+    }
+
+    fn fill(self) -> Result<Entry, String> {
+        let transitions =
+            reals(self.transitions)?.as_chunks().0.iter().copied().map(seven_transitions).collect();
+        let (matches, inserts) = (reals(self.matches)?, reals(self.inserts)?);
+        let profile = Profile { matches, inserts, transitions, ..self.entry.profile };
+        check::profile(&profile).map(|()| Entry { profile, ..self.entry })
+    }
+}
+
+/// Says which profile of a file is at fault.
+pub(crate) fn blame(index: usize, start: usize) -> impl Fn(String) -> Fault {
+    move |cause| Fault::new(format!("profile {}, from byte {start}: {cause}", index + 1))
+}
+
+pub(crate) fn outlines(bytes: &[u8]) -> Parsed<Vec<Outline<'_>>> {
+    let mut outlines = Vec::<Outline>::new();
+    while let Some(start) =
+        Some(outlines.last().map_or(0, |last| last.place.end)).filter(|&at| at < bytes.len())
+    {
+        outlines.push(outline(bytes, start).map_err(blame(outlines.len(), start))?);
+    }
+    Ok(outlines)
+}
+
+fn outline(bytes: &[u8], start: usize) -> Result<Outline<'_>, String> {
+    let fields = &mut Fields { rest: &bytes[start..] };
     let version = version(fields.bytes(4)?).ok_or("expected the magic number of HMMER3/b to HMMER3/f")?;
     let (flags, length) = (fields.integer()?, fields.integer()? as usize);
     let has = |flag| flags & flag != 0;
@@ -68,10 +114,9 @@ fn entry(fields: &mut Fields) -> Result<Entry, String> {
         3 => Alphabet::Protein,
         code => return Err(format!("alphabet {code} is not protein, DNA or RNA")),
     };
-    let matches = fields.reals(length * alphabet.size())?;
-    let inserts = fields.reals((length + 1) * alphabet.size())?;
-    let transitions =
-        fields.reals((length + 1) * 7)?.as_chunks().0.iter().copied().map(seven_transitions).collect();
+    let matches = fields.bytes(4 * length * alphabet.size())?;
+    let inserts = fields.bytes(4 * (length + 1) * alphabet.size())?;
+    let transitions = fields.bytes(4 * (length + 1) * 7)?;
 
     let name = string(fields.text()?);
     if name.is_empty() {
@@ -111,16 +156,24 @@ fn entry(fields: &mut Fields) -> Result<Entry, String> {
     let profile = Profile {
         label: Label { name, accession, description, cutoffs: Cutoffs { gathering, trusted, noise } },
         alphabet,
-        matches,
-        inserts,
-        transitions,
+        matches: Vec::new(),
+        inserts: Vec::new(),
+        transitions: Vec::new(),
         composition: has(COMPOSITION).then(|| fields.reals(alphabet.size())).transpose()?,
         calibration: has(STATISTICS).then_some(Calibration { ungapped, viterbi, forward }),
         max_length,
         provenance: Provenance { sequences, effective_sequences, columns, reference, structure },
     };
-    check::profile(&profile)
-        .map(|()| Entry { profile, notes: Notes { commands, date, checksum, consensus, mask } })
+    profile.calibration.iter().flat_map(|c| [c.ungapped, c.viterbi, c.forward]).try_for_each(check::tail)?;
+    let entry = Entry { profile, notes: Notes { commands, date, checksum, consensus, mask } };
+    Ok(Outline { entry, place: start..bytes.len() - fields.rest.len(), matches, inserts, transitions })
+}
+
+fn reals(bytes: &[u8]) -> Result<Vec<f32>, String> {
+    let reals: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    // With no early exit, the loop is vectorised.
+    let are_finite = reals.iter().fold(true, |all, real| all & real.is_finite());
+    if are_finite { Ok(reals) } else { Err("a number is not finite".into()) }
 }
 
 /// The unread bytes. Every size is checked against them before anything is allocated.
@@ -150,12 +203,7 @@ impl<'a> Fields<'a> {
     }
 
     fn reals(&mut self, count: usize) -> Result<Vec<f32>, String> {
-        let reals: Vec<f32> = self.integers(count)?.map(f32::from_bits).collect();
-        if reals.iter().all(|real| real.is_finite()) {
-            Ok(reals)
-        } else {
-            Err("a number is not finite".into())
-        }
+        reals(self.bytes(4 * count)?)
     }
 
     /// A length and that many bytes, of which the last is zero.
