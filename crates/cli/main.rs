@@ -4,7 +4,6 @@ mod commands;
 mod hmmer;
 mod options;
 mod terminal;
-mod threads;
 
 use std::process::ExitCode;
 

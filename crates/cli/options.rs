@@ -8,21 +8,20 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use malleus_core::estimate::{MatchColumns, Recipe};
-use malleus_core::{Alphabet, GeneticCode, Profile, Strand};
-use malleus_engine::{Building, ReadingOptions, Sequences, load_profiles};
-use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Outputs, Phred, format_extension, text};
+use malleus_core::{Alphabet, GeneticCode, Strand};
+use malleus_engine::choices::{
+    ALIGNMENT_FORMATS, ALPHABETS, Choices, MATCH_COLUMNS, PHREDS, STRANDS, TRANSITIONS, choose, genetic_code,
+    output_format,
+};
+use malleus_engine::{Building, ReadingOptions, Sequences, start_threads};
+use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Outputs, Phred};
 
 use crate::terminal::Terminal;
 
 /// A parser for an option that takes one of a few words.
-pub fn choice<T: Clone + Send + Sync + 'static>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    let value = |word: String| {
-        choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word)).map(|choice| choice.1.clone())
-    };
+pub fn choice<T: Clone + Send + Sync + 'static>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
-        .try_map(move |word| value(word).ok_or("unknown"))
+        .try_map(move |word| choose(choices, &word).ok_or("unknown"))
 }
 
 /// A parser for a number, which `NaN` is not.
@@ -45,8 +44,7 @@ pub struct Shared {
     #[arg(short, long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Read sequences in this alphabet instead of recognising it
-    #[arg(long, global = true)]
-    #[arg(value_parser = choice(&[("protein", Alphabet::Protein), ("dna", Alphabet::Dna), ("rna", Alphabet::Rna)]))]
+    #[arg(long, global = true, value_parser = choice(ALPHABETS))]
     alphabet: Option<Alphabet>,
     /// Show no progress and no notes, only warnings and errors
     #[arg(short, long, global = true)]
@@ -74,31 +72,18 @@ impl Session {
         threads: Option<NonZeroUsize>,
         terminal: Arc<Terminal>,
     ) -> Result<Self> {
-        crate::threads::start(threads)?;
+        start_threads(threads)?;
         Ok(Self { output, alphabet, terminal, outputs: Outputs::default() })
     }
 
     /// The format that was asked for, or else the one that the output's name asks for.
     pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Result<Option<F>> {
-        let format = given.or_else(|| from_extension(self.output.as_deref()?));
-        let is_a_format = |extension: &String| {
-            ["bam", "cram", "csv", "html", "json", "xls", "xlsx", "pdf", "png"].contains(&extension.as_str())
-        };
-        match self.output.as_deref().and_then(format_extension).filter(is_a_format) {
-            Some(extension) if format.is_none() => {
-                bail!("this command writes no .{extension} files; pick a format with --format")
-            }
-            _ => Ok(format),
-        }
+        Ok(output_format(given, self.output.as_deref(), from_extension)?)
     }
 
     /// Opens the main output. Every input must exist by now, so that no long run fails at its last file.
     pub fn create(&self, inputs: &[&Path]) -> Result<Output> {
-        for input in inputs.iter().filter(|&&input| input != Path::new("-")) {
-            if let Err(cause) = input.metadata() {
-                bail!("cannot read {}: {cause}", input.display());
-            }
-        }
+        inputs.iter().try_for_each(Input::check_exists)?;
         if inputs.iter().filter(|&&input| input == Path::new("-")).count() > 1 {
             bail!("standard input can be read only once, but `-` is given twice");
         }
@@ -143,11 +128,10 @@ pub fn paths<'a>(first: &'a Path, more: impl IntoIterator<Item = &'a PathBuf>) -
 #[command(next_help_heading = "Building from an alignment")]
 pub struct BuildOptions {
     /// Match columns: those at least half full, or those that an RF line, letter case or ruler marks
-    #[arg(long, default_value = "auto", value_name = "RULE")]
-    #[arg(value_parser = choice(&[("auto", MatchColumns::Share(0.5)), ("marked", MatchColumns::Marked)]))]
+    #[arg(long, default_value = "auto", value_name = "RULE", value_parser = choice(MATCH_COLUMNS))]
     match_columns: MatchColumns,
     /// Nine lets an insertion adjoin a deletion; such a profile can be saved only as JSON
-    #[arg(long, default_value = "seven", value_parser = choice(&[("seven", false), ("nine", true)]))]
+    #[arg(long, default_value = "seven", value_parser = choice(TRANSITIONS))]
     #[arg(action = clap::ArgAction::Set, value_name = "NUMBER")]
     transitions: bool,
 }
@@ -168,74 +152,26 @@ impl BuildOptions {
     }
 }
 
-/// The profiles of a file, or only those with one of the given names or accessions.
-pub fn pick_profiles(path: &Path, names: &[String], building: &Building) -> Result<Vec<Profile>> {
-    let mut profiles = load_profiles(Input::open(path)?, building)?;
-    let is_called = |profile: &Profile, name: &String| {
-        let accession = profile.label.accession.as_deref().unwrap_or_default();
-        [&*profile.label.name, accession, accession.split('.').next().unwrap_or_default()]
-            .contains(&name.as_str())
-    };
-    if let Some(missing) = names.iter().find(|name| !profiles.iter().any(|profile| is_called(profile, name)))
-    {
-        bail!("{}: no profile has the name or accession {}", path.display(), text::word(missing));
-    }
-    profiles.retain(|profile| names.is_empty() || names.iter().any(|name| is_called(profile, name)));
-    Ok(profiles)
-}
-
-/// The one profile that a file holds or that a name picks.
-pub fn pick_profile(path: &Path, name: Option<&String>, building: &Building) -> Result<Profile> {
-    match <[Profile; 1]>::try_from(pick_profiles(path, name.map_or(&[], std::slice::from_ref), building)?) {
-        Ok([profile]) => Ok(profile),
-        Err(all) if name.is_some() => {
-            bail!("{}: {} profiles have that name; pick by accession", path.display(), all.len())
-        }
-        Err(all) => bail!("{}: it holds {} profiles; pick one with --name", path.display(), all.len()),
-    }
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Nucleotide sequences")]
 pub struct NucleotideOptions {
     /// The strands to try
-    #[arg(long, default_value = "both")]
-    #[arg(value_parser = choice(&[("both", [true, true]), ("plus", [true, false]), ("minus", [false, true])]))]
-    strand: [bool; 2],
+    // The full path keeps clap from taking `None` to mean that the option was left out.
+    #[arg(long, default_value = "both", value_parser = choice(STRANDS))]
+    strand: std::option::Option<Strand>,
     /// The number of NCBI's table, for translating DNA that meets a protein profile
     #[arg(long, default_value = "1", value_name = "N", value_parser = genetic_code)]
     genetic_code: GeneticCode,
     /// The encoding of FASTQ qualities [default: recognised]
-    #[arg(long, value_parser = choice(&[("33", Phred::P33), ("64", Phred::P64)]))]
+    #[arg(long, value_parser = choice(PHREDS))]
     pub phred: Option<Phred>,
-}
-
-fn genetic_code(text: &str) -> Result<GeneticCode, String> {
-    let known = || GeneticCode::numbers().map(|number| number.to_string()).collect::<Vec<_>>().join(", ");
-    text.parse().ok().and_then(GeneticCode::numbered).ok_or_else(|| format!("NCBI's tables are {}", known()))
 }
 
 impl NucleotideOptions {
     pub fn reading(&self) -> ReadingOptions {
-        let strand = match self.strand {
-            [true, true] => None,
-            [true, false] => Some(Strand::Plus),
-            [false, _] => Some(Strand::Minus),
-        };
-        ReadingOptions { strand, genetic_code: self.genetic_code }
+        ReadingOptions { strand: self.strand, genetic_code: self.genetic_code }
     }
 }
-
-pub const ALIGNMENT_FORMATS: &[(&str, AlignmentFormat)] = &[
-    ("stack", AlignmentFormat::Stack),
-    ("pairs", AlignmentFormat::Pairs),
-    ("stockholm", AlignmentFormat::Stockholm),
-    ("fasta", AlignmentFormat::Fasta),
-    ("a2m", AlignmentFormat::A2m),
-    ("a3m", AlignmentFormat::A3m),
-    ("clustal", AlignmentFormat::Clustal),
-    ("sam", AlignmentFormat::Sam),
-];
 
 #[derive(Args)]
 #[command(next_help_heading = "Alignment output")]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use malleus_engine::choices::PROFILE_FORMATS;
 use malleus_engine::{Building, build_profiles};
 use malleus_io::{Input, ProfileFormat, write_profiles};
 
@@ -14,7 +15,7 @@ pub struct Arguments {
     #[arg(required = true)]
     alignments: Vec<PathBuf>,
     /// The format [default: by the output's extension, or hmm]
-    #[arg(short, long, value_parser = choice(&[("hmm", ProfileFormat::Hmm), ("json", ProfileFormat::Json)]))]
+    #[arg(short, long, value_parser = choice(PROFILE_FORMATS))]
     format: Option<ProfileFormat>,
     /// The name of the one profile [default: the alignment's, or its file's]
     #[arg(short, long)]

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use malleus_core::Aligned;
-use malleus_engine::{Building, emit};
-use malleus_io::{AlignmentFormat, AlignmentWriter, format_extension};
+use malleus_engine::choices::ALIGNMENT_FORMATS;
+use malleus_engine::{Building, emit, pick_profile, pick_profiles};
+use malleus_io::{AlignmentFormat, AlignmentWriter, Input, format_extension};
 
-use crate::options::{
-    ALIGNMENT_FORMATS, BuildOptions, Session, choice, pick_profile, pick_profiles, screen_style,
-};
+use crate::options::{BuildOptions, Session, choice, screen_style};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,13 +38,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let format = session.format(*format, from_extension)?;
     let building = Building { alphabet: session.alphabet, calibrates: false, ..build.building(session) };
     if let Some(format) = format {
-        let profile = pick_profile(profiles, name.as_ref(), &building)?;
+        let profile = pick_profile(Input::open(profiles)?, name.as_ref(), &building)?;
         let writer = AlignmentWriter::new(&profile, format, screen_style(&output))?;
         let mut sink = writer.begin(&mut output)?;
         emit(&profile, *number, *seed, |rows| writer.prepare(rows), |prepared| Ok(sink.write(prepared)?))?;
         sink.finish()?;
     } else {
-        for profile in pick_profiles(profiles, name.as_slice(), &building)? {
+        for profile in pick_profiles(Input::open(profiles)?, name.as_slice(), &building)? {
             emit(&profile, *number, *seed, unaligned, |text| Ok(output.write_all(&text)?))?;
         }
     }

@@ -15,7 +15,6 @@ mod view;
 use anyhow::Result;
 use clap::Subcommand;
 
-pub use self::search::MATRICES;
 use crate::options::Session;
 
 #[derive(Subcommand)]

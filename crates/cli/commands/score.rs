@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use malleus_engine::{Score, ScoreOptions, score};
-use malleus_io::{Cell, Table, TableFormat};
+use malleus_engine::choices::TABLE_FORMATS;
+use malleus_engine::tables::{SCORE_COLUMNS, score_cells};
+use malleus_engine::{Score, ScoreOptions, pick_profiles, score};
+use malleus_io::{Input, Table, TableFormat};
 
-use crate::options::{BuildOptions, NucleotideOptions, Session, choice, paths, pick_profiles};
-
-const COLUMNS: &[&str] = &["sequence", "profile", "length", "strand", "bits", "pvalue", "viterbi_bits"];
+use crate::options::{BuildOptions, NucleotideOptions, Session, choice, paths};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(short, long)]
     name: Vec<String>,
     /// The format [default: by the output's extension, or tsv]
-    #[arg(short, long, value_parser = choice(&[("tsv", TableFormat::Tsv), ("jsonl", TableFormat::Jsonl)]))]
+    #[arg(short, long, value_parser = choice(TABLE_FORMATS))]
     format: Option<TableFormat>,
     #[command(flatten)]
     nucleotides: NucleotideOptions,
@@ -35,24 +35,17 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&paths(&arguments.profiles, &arguments.sequences))?;
-    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &arguments.build.building(session))?;
+    let profiles = pick_profiles(
+        Input::open(&arguments.profiles)?,
+        &arguments.name,
+        &arguments.build.building(session),
+    )?;
     let table = Table::new(
         session.format(arguments.format, TableFormat::from_extension)?.unwrap_or_default(),
-        COLUMNS,
+        SCORE_COLUMNS,
     );
     output.write_all(&table.header())?;
-    let push_row = |text: &mut Vec<u8>, score: Score| {
-        let cells = [
-            Cell::Text(score.sequence.name),
-            Cell::Text(&score.profile.label.name),
-            Cell::Int(score.sequence.residues.len() as i64),
-            Cell::Symbol(score.reading.strand_symbol()),
-            Cell::Fixed(score.bits, 2),
-            score.pvalue.map_or(Cell::Missing, Cell::Exponent),
-            Cell::Fixed(score.viterbi_bits, 2),
-        ];
-        table.row(text, &cells);
-    };
+    let push_row = |text: &mut Vec<u8>, score: Score| table.row(text, &score_cells(&score));
     let options = ScoreOptions { best_only: arguments.best, reading: arguments.nucleotides.reading() };
     let sequences = session.sequences(&arguments.sequences, arguments.nucleotides.phred);
     score(&profiles, sequences, &options, push_row, |text| Ok(output.write_all(&text)?))?;

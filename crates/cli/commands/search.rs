@@ -7,43 +7,21 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use malleus_core::estimate::Recipe;
 use malleus_core::filter::Stringency;
-use malleus_core::{Aligned, Hit, Profile};
 use malleus_engine::Monitor;
+use malleus_engine::choices::{CUTOFFS, HIT_FORMATS, MATRICES, QUERY_KINDS};
 use malleus_engine::search::{
-    CutoffKind, Iterated, Matrix, QueryKind, QueryOptions, Round, Rounds, SearchOptions, Threshold,
-    Thresholds, load_queries, search, search_in_rounds,
+    CutoffKind, GivenThresholds, Iterated, Matrix, QueryKind, QueryOptions, Rounds, SearchOptions, Threshold,
+    alignments, load_queries, search, search_in_rounds,
 };
 use malleus_io::hmmer::{HitTable, write_hit_table};
 use malleus_io::{
-    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, Input, Output, ProfileFormat, TableFormat,
-    write_hits, write_profiles,
+    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, Input, Output, ProfileFormat, write_hits,
+    write_profiles,
 };
 
 use crate::options::{
     BuildOptions, NucleotideOptions, Session, choice, number, paths, positive, screen_style,
 };
-
-const FORMATS: &[(&str, HitFormat)] = &[
-    ("tsv", HitFormat::Table(TableFormat::Tsv)),
-    ("jsonl", HitFormat::Table(TableFormat::Jsonl)),
-    ("pairs", HitFormat::Pairs),
-    ("gff", HitFormat::Gff),
-    ("bed", HitFormat::Bed),
-    ("fasta", HitFormat::Fasta),
-];
-
-const CUTOFFS: &[(&str, CutoffKind)] =
-    &[("ga", CutoffKind::Gathering), ("tc", CutoffKind::Trusted), ("nc", CutoffKind::Noise)];
-
-pub const MATRICES: &[(&str, Matrix)] = &[
-    ("blosum30", Matrix::Blosum30),
-    ("blosum45", Matrix::Blosum45),
-    ("blosum62", Matrix::Blosum62),
-    ("pam40", Matrix::Pam40),
-    ("pam120", Matrix::Pam120),
-    ("pam200", Matrix::Pam200),
-    ("pam250", Matrix::Pam250),
-];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -101,7 +79,7 @@ struct Limits {
 struct Query {
     /// What a FASTA file of queries holds [default: an alignment if it has a gap]
     #[arg(long, value_name = "KIND")]
-    #[arg(value_parser = choice(&[("alignment", QueryKind::Alignment), ("sequences", QueryKind::Sequences)]))]
+    #[arg(value_parser = choice(QUERY_KINDS))]
     query_is: Option<QueryKind>,
     /// The substitution matrix for single proteins
     #[arg(long, default_value = "blosum62", value_parser = choice(MATRICES), ignore_case = true)]
@@ -119,7 +97,7 @@ struct Query {
 #[command(next_help_heading = "Search output")]
 struct Outputs {
     /// The format [default: by the output's extension, or tsv]
-    #[arg(short, long, value_parser = choice(FORMATS))]
+    #[arg(short, long, value_parser = choice(HIT_FORMATS))]
     format: Option<HitFormat>,
     /// Write the included domains as an alignment, in the format of the extension or as Stockholm
     #[arg(long, value_name = "FILE")]
@@ -136,30 +114,27 @@ struct Outputs {
 }
 
 impl Arguments {
+    fn thresholds(&self) -> GivenThresholds {
+        let (limits, query) = (&self.limits, &self.query);
+        GivenThresholds {
+            target: limits.evalue.map(Threshold::Evalue).or(limits.bits.map(Threshold::Bits)),
+            domain_evalue: limits.domain_evalue,
+            include_evalue: query.include_evalue,
+            rounds: query.rounds.get(),
+        }
+    }
+
     fn options(&self) -> SearchOptions {
         let limits = &self.limits;
-        let given = limits.evalue.map(Threshold::Evalue).or(limits.bits.map(Threshold::Bits));
-        let (target, domain) =
-            (given.unwrap_or(Thresholds::default().target), Threshold::Evalue(limits.domain_evalue));
-        let included = self
-            .query
-            .include_evalue
-            .map(Threshold::Evalue)
-            .or((self.query.rounds.get() > 1).then_some(SearchOptions::ROUND_INCLUSION));
-        let usual = Thresholds::default();
-        let (included_target, included_domain) =
-            included.map_or((usual.included_target, usual.included_domain), |both| (both, both));
         SearchOptions {
-            thresholds: Thresholds { target, domain, included_target, included_domain, ..usual },
             cutoff: limits.cutoff,
-            falls_back: given.is_some(),
             space: limits.space,
             stringency: self.max.then_some(Stringency::NONE),
             best_only: self.best,
             max_hits: limits.max_hits.map(NonZeroUsize::get),
             reading: self.nucleotides.reading(),
             seed: self.seed,
-            ..SearchOptions::default()
+            ..self.thresholds().options()
         }
     }
 }
@@ -176,10 +151,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         kind: arguments.query.query_is,
         building,
         matrix: arguments.query.matrix,
-        warn: Some(crate::terminal::say),
         ..QueryOptions::default()
     };
-    let queries = load_queries(Input::open(&arguments.queries)?, &query_options)?;
+    let queries = load_queries(Input::open(&arguments.queries)?, &query_options, &*session.terminal)?;
     let (count, is_nucleotide) =
         (queries.0.summaries().len(), queries.0.summaries()[0].alphabet.is_nucleotide());
     let alignment_format = outputs
@@ -202,13 +176,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             sequences,
             &options,
             Rounds { most: rounds, recipe: Recipe::default() },
-            |Round { number, profile, hits, new_targets, .. }| {
+            |round| {
                 if rounds > 1 {
-                    let included = hits.iter().filter(|hit| hit.is_included).count();
-                    session.terminal.note(&format!(
-                        "{}, round {number}: {included} included, {new_targets} new",
-                        profile.label.name
-                    ));
+                    session.terminal.note(&round.summary());
                 }
                 Ok(())
             },
@@ -228,8 +198,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         file.iter_mut().try_for_each(|file| write_hit_table(file, &found.hits, table, false))?;
     }
     if let Some(file) = &mut alignment {
-        let only_included = rounds > 1 || arguments.query.include_evalue.is_some();
-        write_alignments(file, alignment_format, (&profiles, &first_rows), &found.hits, only_included)?;
+        let only_included = arguments.thresholds().inclusion().is_some();
+        for (profile, rows) in alignments((&profiles, &first_rows), &found.hits, only_included) {
+            AlignmentWriter::new(profile, alignment_format, AlignmentStyle::default())?
+                .write_all(file, rows)?;
+        }
     }
     if let Some(file) = &mut saved {
         let format = outputs
@@ -240,27 +213,4 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         write_profiles(file, &profiles.into_iter().map(Arc::unwrap_or_clone).collect::<Vec<_>>(), format)?;
     }
     Ok(Output::finish_all([Some(output), alignment, saved, tblout, domtblout].into_iter().flatten())?)
-}
-
-/// One alignment for each query that has any rows, with the query first if it is a single sequence.
-pub fn write_alignments(
-    file: &mut Output,
-    format: AlignmentFormat,
-    (profiles, first_rows): (&[Arc<Profile>], &[Aligned]),
-    hits: &[Hit],
-    only_included: bool,
-) -> Result<()> {
-    let mut rows: Vec<Vec<_>> =
-        (0..profiles.len()).map(|query| first_rows.get(query).cloned().into_iter().collect()).collect();
-    for hit in hits {
-        let domains = hit
-            .domains
-            .iter()
-            .filter(|domain| if only_included { domain.is_included } else { domain.is_reported });
-        rows[hit.query].extend(domains.map(|domain| hit.row(domain)));
-    }
-    for (profile, rows) in profiles.iter().zip(rows).filter(|(_, rows)| !rows.is_empty()) {
-        AlignmentWriter::new(profile, format, AlignmentStyle::default())?.write_all(file, rows)?;
-    }
-    Ok(())
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use malleus_core::Profile;
-use malleus_engine::Building;
-use malleus_io::{Cell, ProfileFormat, Table, TableFormat, format_extension, text, write_profiles};
+use malleus_engine::{Building, pick_profiles};
+use malleus_io::{Cell, Input, ProfileFormat, Table, TableFormat, format_extension, text, write_profiles};
 
-use crate::options::{BuildOptions, Session, choice, pick_profiles};
+use crate::options::{BuildOptions, Session, choice};
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let format = session.format(arguments.format, from_extension)?.unwrap_or(Format::Table(TableFormat::Tsv));
     let calibrates = matches!(format, Format::Profiles(_));
     let building = Building { alphabet: session.alphabet, calibrates, ..arguments.build.building(session) };
-    let profiles = pick_profiles(&arguments.profiles, &arguments.name, &building)?;
+    let profiles = pick_profiles(Input::open(&arguments.profiles)?, &arguments.name, &building)?;
     match format {
         Format::Profiles(format) => write_profiles(&mut output, &profiles, format)?,
         Format::Table(format) => {

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use malleus_engine::{Building, Method, TrainOptions, name_of, train};
-use malleus_io::{AlignmentFormat, AlignmentWriter, Output, ProfileFormat, write_profiles};
+use malleus_engine::choices::{ALIGNMENT_FORMATS, METHODS, PROFILE_FORMATS, TRANSITIONS};
+use malleus_engine::{Building, Method, TrainOptions, name_of, pick_profile, train};
+use malleus_io::{AlignmentFormat, AlignmentWriter, Input, Output, ProfileFormat, write_profiles};
 
-use crate::options::{ALIGNMENT_FORMATS, Session, choice, pick_profile, screen_style};
+use crate::options::{Session, choice, screen_style};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,21 +15,20 @@ pub struct Arguments {
     #[arg(required = true)]
     sequences: Vec<PathBuf>,
     /// Count all paths of each sequence, or only its best
-    #[arg(long, default_value = "baum-welch")]
-    #[arg(value_parser = choice(&[("baum-welch", Method::BaumWelch), ("viterbi", Method::Viterbi)]))]
+    #[arg(long, default_value = "baum-welch", value_parser = choice(METHODS))]
     method: Method,
     /// Refine this profile, and keep its columns
     #[arg(long, value_name = "PROFILE")]
     from: Option<PathBuf>,
     /// Nine lets an insertion adjoin a deletion; such a profile can be saved only as JSON
-    #[arg(long, default_value = "seven", value_parser = choice(&[("seven", false), ("nine", true)]))]
+    #[arg(long, default_value = "seven", value_parser = choice(TRANSITIONS))]
     #[arg(action = clap::ArgAction::Set, value_name = "NUMBER")]
     transitions: bool,
     /// The profile's name [default: that of --from, or of the first file]
     #[arg(short, long)]
     name: Option<String>,
     /// The profile's format [default: by the output's extension, or hmm]
-    #[arg(short, long, value_parser = choice(&[("hmm", ProfileFormat::Hmm), ("json", ProfileFormat::Json)]))]
+    #[arg(short, long, value_parser = choice(PROFILE_FORMATS))]
     format: Option<ProfileFormat>,
     /// Write the multiple alignment
     #[arg(long, value_name = "FILE")]
@@ -52,7 +52,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&inputs)?;
     let [mut alignment] = session.create_extras([&arguments.alignment], &inputs)?;
     let building = Building { calibrates: false, ..Building::default() };
-    let from = arguments.from.as_deref().map(|path| pick_profile(path, None, &building)).transpose()?;
+    let from = arguments
+        .from
+        .as_deref()
+        .map(|path| pick_profile(Input::open(path)?, None, &building))
+        .transpose()?;
     let options = TrainOptions {
         method: arguments.method,
         from,

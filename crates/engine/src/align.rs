@@ -1,5 +1,6 @@
 //! The `align` job: every sequence on one profile.
 
+use std::borrow::Cow;
 use std::num::NonZeroU32;
 
 use malleus_core::limits::check_matrix;
@@ -46,6 +47,21 @@ pub struct AlignOptions {
 }
 
 impl AlignOptions {
+    /// The most [`samples`](Self::samples) that users may ask for: a sequence's rows are in memory together.
+    pub const MOST_SAMPLES: u32 = 100_000;
+
+    /// The profile that the rows run over, given the one from `file` that they are aligned to.
+    pub fn shown<'a>(&self, profile: &'a Profile, file: &str) -> Result<Cow<'a, Profile>> {
+        match (self.as_codons, profile.alphabet) {
+            (false, _) => Ok(Cow::Borrowed(profile)),
+            (true, Alphabet::Protein) => Ok(Cow::Owned(self.reading.genetic_code.codon_columns(profile))),
+            (true, other) => Err(Error::unusable(
+                file,
+                format!("--codons needs a protein profile, and this one is {other}"),
+            )),
+        }
+    }
+
     /// Counts the sequences behind some rows, which must be all the rows of each.
     pub fn tally<'a>(&self, rows: impl IntoIterator<Item = &'a Aligned>) -> Tally {
         let (mut mapped, mut reversed, mut unmapped) = (0, 0, 0);
@@ -64,6 +80,11 @@ impl AlignOptions {
     fn rows_each(&self) -> usize {
         self.samples.map_or(1, |count| count.get() as usize)
     }
+}
+
+/// Whether a row has the least bits, if any are asked for.
+pub fn reaches(row: &Aligned, least_bits: Option<f64>) -> bool {
+    least_bits.is_none_or(|least| row.bits.is_some_and(|bits| f64::from(bits) >= least))
 }
 
 /// What became of the sequences.

@@ -21,6 +21,9 @@ pub enum Error {
     /// The request cannot be met, whatever the files hold.
     #[error("{0}")]
     Refused(String),
+    /// The caller asked the job to [`Stop`](crate::Stop).
+    #[error("the job was stopped")]
+    Stopped,
 }
 
 impl Error {

@@ -14,23 +14,29 @@
 //! ```
 
 mod align;
+pub mod choices;
 mod emit;
 mod error;
 mod monitor;
+mod picking;
 mod pipeline;
 mod profiles;
 mod readings;
 mod score;
 pub mod search;
 mod sequences;
+pub mod tables;
+mod threads;
 mod train;
 
-pub use align::{AlignOptions, Tally, align};
+pub use align::{AlignOptions, Tally, align, reaches};
 pub use emit::emit;
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Silent};
+pub use picking::{given_rows, is_called, pick_profile, pick_profiles};
 pub use profiles::{Building, build_profile, build_profiles, load_profiles, match_columns_of, name_of};
 pub use readings::ReadingOptions;
 pub use score::{Score, ScoreOptions, score};
 pub use sequences::Sequences;
+pub use threads::{Stop, on_threads, start_threads};
 pub use train::{Method, TrainOptions, Trained, train};

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 
-use crate::Result;
+use crate::{Result, Stop};
 
 /// Tasks in flight for each thread: enough that one slow task does not hold up the others.
 const WINDOW: usize = 16;
@@ -17,7 +17,8 @@ pub(crate) fn run<Task, State: Default, Done: Send>(
     work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
     mut sink: impl FnMut(Done) -> Result<()>,
 ) -> Result<()> {
-    let threads = rayon::current_num_threads();
+    let (threads, stop) = (rayon::current_num_threads(), Stop::current());
+    let tasks = tasks.map(move |task| stop.check().and(task));
     if threads == 1 {
         let mut state = State::default();
         return tasks.into_iter().try_for_each(|task| sink(work(task?, &mut state)?));

@@ -7,7 +7,7 @@ use malleus_core::{Alignment, Alphabet, LetterCounts, Profile};
 use malleus_io::{Input, Kind, read_alignments, read_profiles, text};
 use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// How profiles are made from alignments.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +48,7 @@ pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>>
     let building = Building { alphabet: building.alphabet.or_else(|| alphabet_of(&alignments)), ..*building };
     let is_alone = alignments.len() == 1;
     let built = alignments.into_par_iter().enumerate().with_max_len(1).map(|(index, mut alignment)| {
+        Stop::current().check()?;
         if alignment.label.name.is_empty() && !is_alone {
             alignment.label.name = format!("{}-{}", name_of(&file), index + 1);
         }

@@ -1,14 +1,15 @@
 //! The sequences of a job: any number of files, read once, one after another.
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use malleus_core::Alphabet;
-use malleus_io::{Batch, Chunk, Input, Phred, SequenceReader};
+use malleus_io::{Batch, Chunk, Input, Kind, Phred, SequenceReader};
 use tempfile::NamedTempFile;
 
-use crate::{Error, Monitor, Result, Silent};
+use crate::{Error, Monitor, Result, Silent, Stop, on_threads};
 
 /// Where a job's sequences come from.
 pub struct Sequences {
@@ -68,6 +69,12 @@ impl Sequences {
         Self::new([Source::Open(Box::new(input))].into())
     }
 
+    /// These sequences and then the others, with the settings of these.
+    pub fn chain(mut self, others: Self) -> Self {
+        self.sources.extend(others.sources);
+        self
+    }
+
     fn new(sources: VecDeque<Source>) -> Self {
         Self { sources, has_told: false, alphabet: None, phred: None, monitor: Arc::new(Silent) }
     }
@@ -119,7 +126,7 @@ impl Sequences {
     pub(crate) fn read_all(mut self, profile: Option<Alphabet>, longest: usize) -> Result<Batch> {
         const CHUNK_BYTES: usize = 1 << 20;
         let mut all: Option<Batch> = None;
-        while let Some((mut reader, file)) = self.open_next()? {
+        while let Some((mut reader, file)) = self.open_next(rayon::current_num_threads())? {
             let Some(found) = reader.alphabet() else { continue };
             let all = all.get_or_insert_with(|| Batch::new(found));
             let expected = profile.unwrap_or(all.alphabet());
@@ -150,7 +157,7 @@ impl Sequences {
         bytes: usize,
         profiles: Alphabet,
     ) -> impl Iterator<Item = Result<Portion>> + Send {
-        let mut open = None::<(SequenceReader, Arc<str>)>;
+        let (mut open, threads) = (None::<(SequenceReader, Arc<str>)>, rayon::current_num_threads());
         let mut next = move || {
             loop {
                 if let Some((reader, file)) = &mut open
@@ -162,7 +169,7 @@ impl Sequences {
                         chunk,
                     }));
                 }
-                let Some((reader, file)) = self.open_next()? else { return Ok(None) };
+                let Some((reader, file)) = self.open_next(threads)? else { return Ok(None) };
                 match reader.alphabet() {
                     Some(Alphabet::Protein) if profiles.is_nucleotide() => {
                         return Err(Error::unusable(
@@ -184,13 +191,18 @@ impl Sequences {
         std::iter::from_fn(move || next().transpose())
     }
 
-    fn open_next(&mut self) -> Result<Option<(SequenceReader, Arc<str>)>> {
+    fn open_next(&mut self, threads: usize) -> Result<Option<(SequenceReader, Arc<str>)>> {
         let Some(input) = self.sources.pop_front().map(Source::open).transpose()? else { return Ok(None) };
         let file: Arc<str> = input.name().into();
         self.monitor.reading(&file, input.progress());
-        let is_empty = input.kind() == malleus_io::Kind::Empty;
-        let reader = SequenceReader::new(input, self.alphabet, self.phred)?;
-        if is_empty {
+        let (kind, alphabet, phred) = (input.kind(), self.alphabet, self.phred);
+        let read = || Ok(SequenceReader::new(input, alphabet, phred)?);
+        // Alignments are parsed in parallel, and a pipeline's worker would take the global pool for that.
+        let reader = match kind {
+            Kind::Alignment => on_threads(NonZeroUsize::new(threads), &Stop::current(), read)?,
+            _ => read()?,
+        };
+        if kind == Kind::Empty {
             self.monitor.note(&format!("warning: {file} holds no sequences"));
         } else if reader.alphabet().is_none() {
             let advice = "residues must start on the line below their name";

@@ -36,7 +36,7 @@ pub use alignment::{
     read_alignments, write_alignment,
 };
 pub use error::{Error, Result};
-pub use hits::{HitFormat, hmmer, write_hits};
+pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
 pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, Summary};
 pub use output::{Output, Outputs, format_extension};

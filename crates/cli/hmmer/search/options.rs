@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use malleus_core::filter::Stringency;
 use malleus_core::{Alphabet, Strand};
+use malleus_engine::choices::MATRICES;
 use malleus_engine::search::{CutoffKind, Matrix, QueryKind, Threshold};
 
 use super::plan::Plan;
-use crate::commands::MATRICES;
 use crate::hmmer::common::{self, Threads};
 use crate::options::{choice, number, positive};
 

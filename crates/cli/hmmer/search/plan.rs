@@ -79,7 +79,7 @@ impl Plan {
     /// The profiles, with the sequences that they are if they are single ones, and the sequences to search.
     pub fn open(&self, session: &Session) -> Result<((Library, Option<Batch>), Sequences)> {
         let [profiles, sequences] = &self.inputs();
-        let (library, singles) = load_queries(Input::open(profiles)?, &self.query)?;
+        let (library, singles) = load_queries(Input::open(profiles)?, &self.query, &malleus_engine::Silent)?;
         let alphabet = library.summaries()[0].alphabet;
         match (self.takes_sequences, singles.is_some(), self.report.is_windowed) {
             (true, false, _) => bail!("{}: expected sequences, but found profiles", profiles.display()),

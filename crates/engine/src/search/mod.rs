@@ -21,9 +21,9 @@ use malleus_core::filter::Passes;
 use malleus_core::{Alphabet, Hit, Target};
 use malleus_io::Library;
 
-pub use options::{CutoffKind, SearchOptions, Threshold, Thresholds};
+pub use options::{CutoffKind, GivenThresholds, SearchOptions, Threshold, Thresholds};
 pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
-pub use rounds::{Iterated, Round, Rounds, search_in_rounds};
+pub use rounds::{Iterated, Round, Rounds, alignments, search_in_rounds};
 
 use self::blocks::{Block, Cutting};
 use self::scan::Scanner;

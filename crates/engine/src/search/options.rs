@@ -116,6 +116,41 @@ impl Default for SearchOptions {
     }
 }
 
+/// The thresholds as users give them.
+#[derive(Clone, Copy, Debug)]
+pub struct GivenThresholds {
+    /// For reporting a target, if not the usual one.
+    pub target: Option<Threshold>,
+    /// The conditional E-value for reporting a protein's domains.
+    pub domain_evalue: f64,
+    /// The E-value for including hits in a new profile or an alignment.
+    pub include_evalue: Option<f64>,
+    /// The most searches for each query.
+    pub rounds: usize,
+}
+
+impl GivenThresholds {
+    /// What a hit must reach to be aligned, if it is not enough to be reported.
+    pub fn inclusion(&self) -> Option<Threshold> {
+        self.include_evalue
+            .map(Threshold::Evalue)
+            .or((self.rounds > 1).then_some(SearchOptions::ROUND_INCLUSION))
+    }
+
+    /// The usual options with these thresholds. A target's also serves the profiles that lack a cutoff.
+    pub fn options(&self) -> SearchOptions {
+        let usual = Thresholds::default();
+        let thresholds = Thresholds {
+            target: self.target.unwrap_or(usual.target),
+            domain: Threshold::Evalue(self.domain_evalue),
+            included_target: self.inclusion().unwrap_or(usual.included_target),
+            included_domain: self.inclusion().unwrap_or(usual.included_domain),
+            ..usual
+        };
+        SearchOptions { thresholds, falls_back: self.target.is_some(), ..SearchOptions::default() }
+    }
+}
+
 impl SearchOptions {
     pub(super) fn is_filtered(&self) -> bool {
         self.stringency.is_none_or(|stringency| stringency.pvalues[0] < 1.0)

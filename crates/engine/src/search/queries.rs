@@ -5,7 +5,7 @@ use malleus_core::estimate::Substitutions;
 use malleus_core::{Alphabet, Label, Profile};
 use malleus_io::{Batch, Input, Kind, Library, SequenceReader, read_alignments};
 
-use crate::{Building, Error, Result, load_profiles};
+use crate::{Building, Error, Monitor, Result, load_profiles};
 
 /// What a file of queries is taken to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +43,16 @@ pub struct QueryOptions {
     pub gap_open: Option<f32>,
     /// The same for extending it.
     pub gap_extend: Option<f32>,
-    /// Who is told of records that are left out because they are empty.
-    pub warn: Option<fn(&str)>,
 }
 
 /// The queries of a file, and the sequences that they are if they are single ones.
 ///
 /// FASTA is an alignment only if it has a gap and its rows line up.
-pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library, Option<Batch>)> {
+pub fn load_queries(
+    mut input: Input,
+    options: &QueryOptions,
+    monitor: &dyn Monitor,
+) -> Result<(Library, Option<Batch>)> {
     let (file, mut kind) = (input.name().to_owned(), options.kind);
     match input.kind() {
         _ if Library::can_open(&input) => return Ok((Library::open(input)?, None)),
@@ -76,11 +78,11 @@ pub fn load_queries(mut input: Input, options: &QueryOptions) -> Result<(Library
     let records = SequenceReader::new(input, options.building.alphabet, None)?.read_all()?;
     let mut batch = Batch::new(records.alphabet());
     for record in records.iter() {
-        match options.warn {
-            // If all are empty, the first is refused below.
-            _ if !record.residues.is_empty() || records.residue_count() == 0 => batch.push(record),
-            Some(warn) => warn(&format!("warning: {file}: query {} is empty, and is left out", record.name)),
-            None => {}
+        // If all are empty, the first is refused below.
+        if !record.residues.is_empty() || records.residue_count() == 0 {
+            batch.push(record);
+        } else {
+            monitor.note(&format!("warning: {file}: query {} is empty, and is left out", record.name));
         }
     }
     let substitutions = options.substitutions(batch.alphabet());

@@ -3,7 +3,8 @@
 //! A profile keeps its query's columns. All queries that still find something new share each pass over the
 //! targets, and only the hits' aligned residues are held.
 
-use std::collections::HashSet;
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use malleus_core::estimate::{PathRows, Recipe};
@@ -46,6 +47,15 @@ pub struct Round<'a> {
     pub new_targets: usize,
 }
 
+impl Round<'_> {
+    /// One line for the user.
+    pub fn summary(&self) -> String {
+        let Self { profile, number, new_targets, .. } = self;
+        let included = self.hits.iter().filter(|hit| hit.is_included).count();
+        format!("{}, round {number}: {included} included, {new_targets} new", profile.label.name)
+    }
+}
+
 /// The end of an iterated search.
 pub struct Iterated {
     /// The hits of each query's last round.
@@ -58,17 +68,18 @@ pub struct Iterated {
 
 /// Searches until no query finds a new target, and tells `watch` of each query's each round.
 pub fn search_in_rounds(
-    (library, singles): (Library, Option<Batch>),
+    (library, singles): (impl Borrow<Library>, Option<Batch>),
     mut sequences: Sequences,
     options: &SearchOptions,
     Rounds { most: rounds, recipe }: Rounds,
     mut watch: impl FnMut(Round) -> Result<()>,
 ) -> Result<Iterated> {
+    let library: &Library = library.borrow();
     let first_rows: Vec<_> = singles.iter().flat_map(Batch::iter).map(first_row).collect();
     let mut profiles = (0..library.summaries().len())
         .map(|query| Ok(library.profile(query)?))
         .collect::<Result<Vec<_>>>()?;
-    let (mut library, mut active): (_, Vec<_>) = (library, (0..profiles.len()).collect());
+    let (mut later, mut active): (_, Vec<_>) = (None, (0..profiles.len()).collect());
     let mut latest = vec![Vec::<Hit>::new(); profiles.len()];
     let mut all = Found { passes: vec![Passes::default(); profiles.len()], ..Found::default() };
     for number in 1..=rounds {
@@ -77,7 +88,11 @@ pub fn search_in_rounds(
         } else {
             std::mem::replace(&mut sequences, Sequences::from_paths([]))
         };
-        let found = search(&library, these, &SearchOptions { best_only: false, max_hits: None, ..*options })?;
+        let found = search(
+            later.as_ref().unwrap_or(library),
+            these,
+            &SearchOptions { best_only: false, max_hits: None, ..*options },
+        )?;
         let mut hits = found.hits.into_iter().peekable();
         let mut growing = Vec::new();
         for (place, &query) in active.iter().enumerate() {
@@ -108,7 +123,7 @@ pub fn search_in_rounds(
         let rebuilt = active
             .par_iter()
             .map(|&query| rebuild(&recipe, &profiles[query], first_rows.get(query), &latest[query]));
-        library = Library::new(rebuilt.collect::<Result<_>>()?);
+        let library = later.insert(Library::new(rebuilt.collect::<Result<_>>()?));
         for (place, &query) in active.iter().enumerate() {
             profiles[query] = library.profile(place)?;
         }
@@ -116,6 +131,25 @@ pub fn search_in_rounds(
     all.hits = latest.into_iter().flatten().collect();
     report::narrow(&mut all.hits, options);
     Ok(Iterated { found: all, profiles, first_rows })
+}
+
+/// The domains as an alignment for each query that has any rows, in the queries' order. A query that is a
+/// single sequence comes first in its own.
+pub fn alignments<'a>(
+    (profiles, first_rows): (&'a [Arc<Profile>], &[Aligned]),
+    hits: &'a [Hit],
+    only_included: bool,
+) -> impl Iterator<Item = (&'a Arc<Profile>, Vec<Aligned>)> + use<'a> {
+    let firsts = profiles.iter().zip(first_rows).map(|(profile, row)| (profile, vec![row.clone()]));
+    let mut all: BTreeMap<_, _> = firsts.enumerate().collect();
+    for hit in hits {
+        let domains = hit.domains.iter();
+        let rows = &mut all.entry(hit.query).or_insert((&hit.profile, Vec::new())).1;
+        let kept =
+            domains.filter(|domain| if only_included { domain.is_included } else { domain.is_reported });
+        rows.extend(kept.map(|domain| hit.row(domain)));
+    }
+    all.into_values().filter(|(_, rows)| !rows.is_empty())
 }
 
 impl SearchOptions {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Method;
 use crate::readings::letters_on_strand;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// A step that gains fewer bits for each sequence than this is the last.
 const CONVERGED_BITS: f64 = 0.05;
@@ -52,9 +52,10 @@ impl Trainer {
         let (aligner, size) =
             (Aligner::new(profile, Mode::Auto, decoding, true), members.len().div_ceil(512).max(16));
         let group = |work: &mut AlignerWorkspace, (number, group): (usize, &[&Member])| {
-            let mut state = start();
+            let (mut state, stop) = (start(), Stop::current());
             work.dp.set_counting(is_counting);
             for (index, member) in (number * size..).zip(group) {
+                stop.check()?;
                 let placement = aligner
                     .align(&member.codes, f32::NEG_INFINITY, work)
                     .map_err(|cause| Error::Refused(cause.to_string()))?;

@@ -10,6 +10,7 @@ use std::path::Path;
 use malleus_core::{Domain, Hit};
 use rayon::prelude::*;
 
+pub use self::table::{HIT_COLUMNS, hit_cells};
 use crate::{AlignmentStyle, Numbering, Pairs, Result, TableFormat, format_extension, text};
 
 /// How hits are written.

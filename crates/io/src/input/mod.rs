@@ -49,6 +49,14 @@ impl Input {
         Ok(Self { path: size.map(|_| path.to_owned()), ..Self::new(&name, Box::new(file), size)? })
     }
 
+    /// Fails as [`open`](Self::open) would if there is no such file, without using up a pipe.
+    pub fn check_exists(path: impl AsRef<Path>) -> Result<()> {
+        match path.as_ref() {
+            path if path == Path::new("-") => Ok(()),
+            path => path.metadata().map(drop).map_err(|cause| unreadable(&path.to_string_lossy(), cause)),
+        }
+    }
+
     /// Treats bytes in memory as the content of a file called `name`.
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let size = bytes.len() as u64;

@@ -1,0 +1,53 @@
+//! Picks what a job needs from a file that holds several profiles or alignments.
+
+use malleus_core::{Aligned, Label, Profile};
+use malleus_io::{Input, aligned_rows, read_alignments};
+
+use crate::{Building, Error, Result, load_profiles, match_columns_of};
+
+/// Whether `name` is the label's name, or its accession with or without the version.
+pub fn is_called(label: &Label, name: &str) -> bool {
+    let accession = label.accession.as_deref().into_iter();
+    label.name == name
+        || accession.flat_map(|full| full.split('.').take(1).chain([full])).any(|is| is == name)
+}
+
+/// The profiles of a file, or only those with one of the given names or accessions.
+pub fn pick_profiles(input: Input, names: &[String], building: &Building) -> Result<Vec<Profile>> {
+    let file = input.name().to_owned();
+    let mut profiles = load_profiles(input, building)?;
+    let is_missing = |name: &&String| !profiles.iter().any(|profile| is_called(&profile.label, name));
+    if let Some(missing) = names.iter().find(is_missing) {
+        let missing = malleus_io::text::word(missing);
+        return Err(Error::unusable(&file, format!("no profile has the name or accession {missing}")));
+    }
+    profiles.retain(|profile| names.is_empty() || names.iter().any(|name| is_called(&profile.label, name)));
+    Ok(profiles)
+}
+
+/// The one profile that a file holds or that a name picks.
+pub fn pick_profile(input: Input, name: Option<&String>, building: &Building) -> Result<Profile> {
+    let file = input.name().to_owned();
+    let picked = pick_profiles(input, name.map_or(&[], std::slice::from_ref), building)?;
+    let cause = match <[Profile; 1]>::try_from(picked) {
+        Ok([profile]) => return Ok(profile),
+        Err(all) if name.is_some() => format!("{} profiles have that name; pick by accession", all.len()),
+        Err(all) => format!("it holds {} profiles; pick one with --name", all.len()),
+    };
+    Err(Error::unusable(&file, cause))
+}
+
+/// The rows of the alignment that a profile was built from, or of one that was aligned to it.
+pub fn given_rows(input: Input, profile: &Profile) -> Result<Vec<Aligned>> {
+    let file = input.name().to_owned();
+    let alignments = read_alignments(input)?;
+    let mut named = alignments
+        .iter()
+        .filter(|alignment| alignments.len() == 1 || alignment.label.name == profile.label.name);
+    let rows =
+        named.find_map(|alignment| Some(aligned_rows(alignment, &match_columns_of(alignment, profile)?)));
+    rows.ok_or_else(|| {
+        let cause = "the profile was not built from this alignment, and it does not mark";
+        Error::unusable(&file, format!("{cause} {} match columns", profile.len()))
+    })
+}
