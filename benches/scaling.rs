@@ -1,6 +1,6 @@
-//! Time and peak memory of whole commands, as the input grows tenfold.
+//! Time and peak memory of every command, as its input grows tenfold in number and in length.
 //!
-//! `cargo bench --bench scaling`. Memory comes from GNU time, and is left out where that is missing.
+//! `cargo bench --bench scaling`, which needs GNU time. `MALLEUS` may name another build to measure.
 
 #[allow(dead_code)]
 #[path = "../tests/cli/support/random.rs"]
@@ -10,7 +10,6 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Result, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use flate2::{Compression, write::GzEncoder};
 
@@ -18,56 +17,144 @@ use random::Random;
 
 const READ_LENGTH: usize = 150;
 
+/// Jobs on inputs that grow in one way.
+struct Series {
+    unit: &'static str,
+    usual: usize,
+    /// Writes the inputs of a size.
+    prepare: fn(&Path, usize, &mut Random) -> Result<()>,
+    lines: &'static [&'static str],
+}
+
+const SERIES: &[Series] = &[
+    Series {
+        unit: "columns",
+        usual: 3_000,
+        prepare: long_family,
+        lines: &[
+            "build genome.fa -o genome.hmm",
+            "align genome.hmm relative.fa -f a3m",
+            "score genome.hmm gene.fa",
+            "search genome.hmm gene.fa",
+            "train relatives.fa --alignment relatives.sto",
+            "view relatives.sto",
+            "emit genome.hmm -n 1000",
+            "show genome.hmm -f hmm",
+            "index genome.hmm",
+        ],
+    },
+    Series {
+        unit: "bases",
+        usual: 500_000,
+        prepare: long_target,
+        lines: &["align gene.fa target.fa -f a3m", "score gene.fa target.fa", "search gene.fa target.fa"],
+    },
+    Series {
+        unit: "proteins",
+        usual: 5_000,
+        prepare: deep_family,
+        lines: &[
+            "emit family.hmm -n SIZE -o members.fa",
+            "align family.hmm members.fa -o members.sto",
+            "build members.sto",
+            "view members.sto -f clustal",
+            "score family.hmm members.fa",
+            "search family.hmm members.fa",
+            "train members.fa",
+        ],
+    },
+    Series {
+        unit: "profiles",
+        usual: 200,
+        prepare: library,
+        lines: &[
+            "build seeds.sto -o library.hmm",
+            "index library.hmm",
+            "show library.hmm",
+            "emit library.hmm -n 10",
+            "score library.hmm proteins.fa",
+            "search library.hmm proteins.fa",
+        ],
+    },
+    Series {
+        unit: "reads",
+        usual: 100_000,
+        prepare: reads,
+        lines: &["align gene.fa reads.fq.gz -f sam", "align gene.fa reads.fq.gz -f a3m"],
+    },
+];
+
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs benchmarks too, unoptimised and without this flag.
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
     let (scratch, mut random) = (tempfile::tempdir()?, Random::new(1));
-    let folder = scratch.path();
-    println!("{:<24}{:>10}{:>10}{:>10}", "job", "size", "seconds", "peak MB");
-
-    for columns in [3_000, 30_000] {
-        let genome = random.dna(columns);
-        fs::write(folder.join("genome.fa"), format!(">genome\n{genome}\n"))?;
-        fs::write(folder.join("relative.fa"), format!(">relative\n{}\n", random.mutate(&genome, 0.1)))?;
-        measure(folder, "build, columns", columns, "build genome.fa -o genome.hmm")?;
-        measure(folder, "align, columns", columns, "align genome.hmm relative.fa -f a3m")?;
-    }
-
-    let gene = random.dna(1_500);
-    fs::write(folder.join("gene.fa"), format!(">gene\n{gene}\n"))?;
-    for reads in [100_000, 1_000_000] {
-        write_reads(&folder.join("reads.fq.gz"), reads, &gene, &mut random)?;
-        measure(folder, "SAM, reads", reads, "align gene.fa reads.fq.gz -f sam")?;
-        measure(folder, "A3M, reads", reads, "align gene.fa reads.fq.gz -f a3m")?;
+    println!("{:<46}{:>18}{:>9}{:>9}{:>9}", "job", "size", "seconds", "CPU", "peak MB");
+    for Series { unit, usual, prepare, lines } in SERIES {
+        for size in [*usual, 10 * usual] {
+            prepare(scratch.path(), size, &mut random)?;
+            for line in *lines {
+                let [wall, cpu, peak] = measure(scratch.path(), &line.replace("SIZE", &size.to_string()))?;
+                println!("{line:<46}{size:>9} {unit:<8}{wall:>9.2}{cpu:>9.2}{peak:>9.0}");
+            }
+        }
     }
     Ok(())
 }
 
-fn write_reads(path: &Path, count: usize, gene: &str, random: &mut Random) -> Result<()> {
-    let mut file = BufWriter::new(GzEncoder::new(File::create(path)?, Compression::fast()));
+fn write_fasta(path: &Path, sequences: impl IntoIterator<Item = String>) -> Result<()> {
+    let records = sequences.into_iter().enumerate().map(|(number, text)| format!(">s{number}\n{text}\n"));
+    fs::write(path, records.collect::<String>())
+}
+
+fn long_family(folder: &Path, columns: usize, random: &mut Random) -> Result<()> {
+    let genome = random.dna(columns);
+    write_fasta(&folder.join("relative.fa"), [random.mutate(&genome, 0.1)])?;
+    write_fasta(&folder.join("relatives.fa"), (0..8).map(|_| random.mutate(&genome, 0.05)))?;
+    write_fasta(&folder.join("gene.fa"), (0..20).map(|_| random.read(&genome, 1_000, 0.1)))?;
+    write_fasta(&folder.join("genome.fa"), [genome])
+}
+
+fn long_target(folder: &Path, bases: usize, random: &mut Random) -> Result<()> {
+    let gene = random.dna(300);
+    let target = random.dna(bases / 2) + &random.mutate(&gene, 0.1) + &random.dna(bases / 2);
+    write_fasta(&folder.join("target.fa"), [target])?;
+    write_fasta(&folder.join("gene.fa"), [gene])
+}
+
+fn deep_family(folder: &Path, _: usize, _: &mut Random) -> Result<()> {
+    fs::write(folder.join("family.afa"), include_str!("../fixtures/globins.afa"))?;
+    measure(folder, "build family.afa -o family.hmm").map(drop)
+}
+
+fn library(folder: &Path, profiles: usize, random: &mut Random) -> Result<()> {
+    write_fasta(&folder.join("proteins.fa"), (0..50).map(|_| random.protein(300)))?;
+    let seed = |number| format!("# STOCKHOLM 1.0\n#=GF ID f{number}\nrow {}\n//\n", random.protein(150));
+    fs::write(folder.join("seeds.sto"), (0..profiles).map(seed).collect::<String>())
+}
+
+fn reads(folder: &Path, count: usize, random: &mut Random) -> Result<()> {
+    let gene = random.dna(1_500);
+    let packed = GzEncoder::new(File::create(folder.join("reads.fq.gz"))?, Compression::fast());
+    let mut file = BufWriter::new(packed);
     for number in 0..count {
-        let bases = random.read(gene, READ_LENGTH, 0.02);
+        let bases = random.read(&gene, READ_LENGTH, 0.02);
         writeln!(file, "@read{number}\n{bases}\n+\n{}", "5".repeat(bases.len()))?;
     }
-    file.into_inner()?.finish().map(drop)
+    file.into_inner()?.finish()?;
+    write_fasta(&folder.join("gene.fa"), [gene])
 }
 
-/// Runs `malleus` with the words of `line`, and prints a row.
-fn measure(folder: &Path, job: &str, size: usize, line: &str) -> Result<()> {
-    let timer = ["time", "-f", "%M"];
-    let has_timer =
-        Command::new(timer[0]).args(&timer[1..]).arg("true").output().is_ok_and(|o| o.status.success());
-    let mut words = timer.into_iter().filter(|_| has_timer).chain([env!("CARGO_BIN_EXE_malleus"), "-q"]);
-    let mut command = Command::new(words.next().unwrap());
-    command.args(words).args(line.split(' ')).current_dir(folder).stdout(Stdio::null());
-
-    let start = Instant::now();
-    let output = command.output()?;
-    let (seconds, said) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success(), "malleus {line}: {said}");
-    let peak = said.trim().parse().map_or("-".into(), |kib: f64| format!("{:.0}", kib * 1024.0 / 1e6));
-    println!("{job:<24}{size:>10}{seconds:>10.3}{peak:>10}");
-    Ok(())
+/// Runs `malleus` with the words of `line`. Returns the seconds that passed, the CPU's, and the peak in MB.
+fn measure(folder: &Path, line: &str) -> Result<[f64; 3]> {
+    let program = std::env::var("MALLEUS").unwrap_or_else(|_| env!("CARGO_BIN_EXE_malleus").into());
+    let mut command = Command::new("time");
+    command.args(["-f", "%e %U %S %M", &program, "-q"]).args(line.split(' '));
+    let output = command.current_dir(folder).stdout(Stdio::null()).output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    match said.split_whitespace().flat_map(str::parse).collect::<Vec<f64>>()[..] {
+        [wall, user, system, kib] if output.status.success() => Ok([wall, user + system, kib * 1024.0 / 1e6]),
+        _ => panic!("malleus {line}: {said}"),
+    }
 }
