@@ -6,30 +6,44 @@ use super::AlignmentStyle;
 use super::heading::Heading;
 use crate::error::{Fault, Parsed};
 
-fn is_match(cell: &u8) -> bool {
-    cell.is_ascii_uppercase() || *cell == b'-'
+/// Where a `*`, which has no case, belongs. No match state emits it, but other programs align it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stops {
+    Inserted,
+    Matched,
 }
 
-/// What a row has before, between and after its match columns. A `*` is an insert: no match emits it.
-fn inserts(row: &Row) -> impl Iterator<Item = impl Iterator<Item = &u8>> {
+impl Stops {
+    fn is_match(self, cell: u8) -> bool {
+        cell.is_ascii_uppercase() || cell == b'-' || (cell == b'*' && self == Self::Matched)
+    }
+}
+
+/// What a row has before, between and after its match columns.
+fn inserts(row: &Row, stops: Stops) -> impl Iterator<Item = impl Iterator<Item = &u8>> {
     row.text
-        .split(is_match)
+        .split(move |&cell| stops.is_match(cell))
         .map(|insert| insert.iter().filter(|&&cell| cell.is_ascii_lowercase() || cell == b'*'))
 }
 
-/// Whether all rows have as many match columns, with a residue in at least one.
-pub(super) fn is_a3m(rows: &[Row]) -> bool {
-    let mut counts = rows.iter().map(|row| row.text.iter().filter(|cell| is_match(cell)).count());
-    let first = counts.next();
-    counts.all(|count| Some(count) == first)
-        && rows.iter().flat_map(|row| &row.text).any(u8::is_ascii_uppercase)
+/// The reading, if any, in which all rows have as many match columns, with a residue in at least one.
+pub(super) fn reading(rows: &[Row]) -> Option<Stops> {
+    [Stops::Inserted, Stops::Matched].into_iter().find(|stops| {
+        let mut counts = rows.iter().map(|row| row.text.iter().filter(|&&cell| stops.is_match(cell)).count());
+        let first = counts.next();
+        counts.all(|count| Some(count) == first)
+            && rows.iter().flat_map(|row| &row.text).any(u8::is_ascii_uppercase)
+    })
 }
 
-/// Pads the inserts of rows that pass [`is_a3m`], and returns which columns are match columns.
-pub(super) fn pad(rows: &mut [Row]) -> Parsed<Vec<bool>> {
-    let mut widths = vec![0; inserts(&rows[0]).count()];
+/// Pads the inserts of rows in their [`reading`], and returns which columns are match columns.
+pub(super) fn pad(rows: &mut [Row], stops: Stops) -> Parsed<Vec<bool>> {
+    let mut widths = vec![0; inserts(&rows[0], stops).count()];
     for row in rows.iter() {
-        widths.iter_mut().zip(inserts(row)).for_each(|(width, insert)| *width = insert.count().max(*width));
+        widths
+            .iter_mut()
+            .zip(inserts(row, stops))
+            .for_each(|(width, insert)| *width = insert.count().max(*width));
     }
     let mut marked: Vec<bool> =
         widths.iter().flat_map(|&width| (0..=width).map(move |at| at == width)).collect();
@@ -44,8 +58,8 @@ pub(super) fn pad(rows: &mut [Row]) -> Parsed<Vec<bool>> {
     for row in rows {
         let mut padded = Vec::new();
         padded.try_reserve_exact(width).map_err(|_| too_large())?;
-        let mut matches = row.text.iter().filter(|cell| is_match(cell));
-        for (insert, width) in inserts(row).zip(&widths) {
+        let mut matches = row.text.iter().filter(|&&cell| stops.is_match(cell));
+        for (insert, width) in inserts(row, stops).zip(&widths) {
             let end = padded.len() + width;
             padded.extend(insert);
             padded.resize(end, Row::GAP);

@@ -46,8 +46,10 @@ fn interpret(mut rows: Vec<Row>, lines: &[u64]) -> Parsed<Alignment> {
     let odd = rows.iter().position(|row| row.text.len() != rows[0].text.len());
     let cases = odd.is_none().then(|| Cases::of(&rows));
     // The rows of A3M are equally long if all have as many inserts, but then the cases do not line up.
-    if cases.as_ref().is_none_or(Cases::are_mixed) && a3m::is_a3m(&rows) {
-        let marked = a3m::pad(&mut rows)?;
+    if cases.as_ref().is_none_or(Cases::are_mixed)
+        && let Some(stops) = a3m::reading(&rows)
+    {
+        let marked = a3m::pad(&mut rows, stops)?;
         return assemble(rows, Some(marked));
     }
     if let Some(odd) = odd {

@@ -2,8 +2,13 @@
 
 use malleus_core::{Alphabet, Profile, Tail, Transitions};
 
+use crate::cutoffs;
+
 /// Files round their numbers, some tools to few digits.
 const TOLERANCE: f32 = 0.01;
+
+/// Real slopes are near ln 2. One far below this would be written as zero.
+const LEAST_SLOPE: f32 = 0.001;
 
 pub(crate) fn length(columns: usize) -> Result<(), String> {
     match columns {
@@ -40,10 +45,13 @@ pub(super) fn transitions(node: usize, t: &Transitions) -> Result<(), String> {
 }
 
 pub(super) fn tail(tail: Tail) -> Result<(), String> {
-    if tail.location.is_finite() && tail.slope.is_finite() && tail.slope > 0.0 {
+    if tail.location.is_finite() && tail.slope.is_finite() && tail.slope >= LEAST_SLOPE {
         Ok(())
     } else {
-        Err(format!("a score distribution needs a positive slope, not {}", tail.slope))
+        Err(format!(
+            "a score distribution needs a finite location and a slope of at least {LEAST_SLOPE}, not {} and {}",
+            tail.location, tail.slope
+        ))
     }
 }
 
@@ -69,10 +77,23 @@ pub(crate) fn sizes(profile: &Profile) -> Result<(), String> {
     Ok(())
 }
 
+/// JSON's numbers may overflow an `f32`, and a length of zero would make every E-value infinite.
+fn annotation(profile: &Profile) -> Result<(), String> {
+    let bits = cutoffs::tagged(&profile.label.cutoffs).flat_map(|(_, cutoff)| [cutoff.target, cutoff.domain]);
+    if !bits.chain(profile.provenance.effective_sequences).all(f32::is_finite) {
+        Err("a cutoff or the effective number of sequences is not finite".into())
+    } else if profile.max_length == Some(0) {
+        Err("'max_length' is 0; leave it out if it is unknown".into())
+    } else {
+        Ok(())
+    }
+}
+
 /// All of the checks, and that the parts agree in length.
 pub(super) fn profile(profile: &Profile) -> Result<(), String> {
     sizes(profile)?;
     matches(profile.alphabet, &profile.matches)?;
+    annotation(profile)?;
     for (node, out) in profile.transitions.iter().enumerate() {
         distribution("insert emissions", profile.insert_emissions(node))
             .and_then(|()| transitions(node, out))

@@ -1,0 +1,37 @@
+//! What fuzzing has found, each cut down to its cause.
+
+mod common;
+
+use common::{alignment, fixture, memory, message, profiles, texts};
+
+#[test]
+fn a3m_may_have_a_stop_in_a_match_column() {
+    let matched = alignment(memory(">a\nMK*W\n>b\nMKltVW\n")).unwrap();
+    assert_eq!(texts(&matched), ["MK--*W", "MKLTVW"]);
+    assert_eq!(matched.marked.unwrap(), [true, true, false, false, true, true]);
+
+    let inserted = alignment(memory(">a\nMK*W\n>b\nMKltW\n")).unwrap();
+    assert_eq!(texts(&inserted), ["MK*-W", "MKLTW"]);
+    assert!(alignment(memory(">a\nmkw*\n>b\nmkltw*\n")).unwrap_err().is_unaligned());
+}
+
+#[test]
+fn a_slope_that_would_be_written_as_zero_is_refused() {
+    let mut bytes = std::fs::read(fixture("formats/toy.h3m")).unwrap();
+    let slope = profiles(memory(&bytes)).unwrap()[0].calibration.unwrap().ungapped.slope.to_le_bytes();
+    let at = bytes.windows(4).position(|number| number == slope).unwrap();
+    bytes[at..at + 4].copy_from_slice(&1e-9f32.to_le_bytes());
+    assert!(message(profiles(memory(bytes))).contains("a slope of at least 0.001"));
+}
+
+#[test]
+fn json_annotation_must_be_usable() {
+    for (sound, unsound, cause) in [
+        (r#""target":2.0"#, r#""target":1e39"#, "not finite"),
+        (r#""effective_sequences":null"#, r#""effective_sequences":-1e39"#, "not finite"),
+        (r#""max_length":null"#, r#""max_length":0"#, "'max_length' is 0"),
+    ] {
+        let message = message(profiles(memory(include_str!("version-1.json").replace(sound, unsound))));
+        assert!(message.contains(cause), "{message}");
+    }
+}
