@@ -37,7 +37,7 @@ pub use alignment::{
 };
 pub use error::{Error, Result};
 pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
-pub use input::{Input, Kind, LIBRARY_MAGIC, Progress};
+pub use input::{Format, Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, Summary};
 pub use output::{Output, Outputs, format_extension};
 pub use profile::{

@@ -27,8 +27,10 @@ pub enum Kind {
     Unknown,
 }
 
+/// Which parser an input goes to. It is public only to keep each fuzz target on its own.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Empty,
     Hmm,
     H3m,

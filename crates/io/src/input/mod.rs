@@ -13,8 +13,7 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub(crate) use format::Format;
-pub use format::{Kind, LIBRARY_MAGIC};
+pub use format::{Format, Kind, LIBRARY_MAGIC};
 pub(crate) use pieces::Piece;
 pub use progress::Progress;
 
@@ -102,7 +101,8 @@ impl Input {
         self.whole().map(|piece| piece.bytes)
     }
 
-    pub(crate) fn format(&self) -> Format {
+    #[doc(hidden)]
+    pub fn format(&self) -> Format {
         self.format
     }
 

@@ -1,0 +1,12 @@
+//! HMMER2's profiles.
+#![no_main]
+
+use malleus_io::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> libfuzzer_sys::Corpus {
+    malleus_fuzz::run(
+        bytes,
+        |format| format == Format::Hmm && bytes.starts_with(b"HMMER2"),
+        malleus_fuzz::profiles,
+    )
+});
