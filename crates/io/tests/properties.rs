@@ -2,11 +2,15 @@
 
 mod common;
 
+use std::io::Write;
+
 use common::{alignment, alignment_text, fixture, memory, profile_text, profiles, sequences, short_profile};
-use malleus_core::{Aligned, Alphabet, Op, Path};
+use malleus_core::{Aligned, Alphabet, Cutoff, Op, Path, Profile, Transitions};
 use malleus_io::{
-    AlignmentFormat, AlignmentStyle, Batch, Phred, ProfileFormat, Record, SequenceReader, aligned_rows,
+    AlignmentFormat, AlignmentStyle, Batch, Cell, Input, Library, Output, Phred, ProfileFormat, Record,
+    SequenceReader, Table, TableFormat, aligned_rows,
 };
+use noodles_sam::alignment::record::cigar::op::Kind;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -35,6 +39,48 @@ fn row() -> impl Strategy<Value = Aligned> {
     )
 }
 
+/// Probabilities from 1 down to about 1e-17.
+fn distribution(size: usize) -> impl Strategy<Value = Vec<f32>> {
+    vec(0.0..40.0f32, size).prop_map(|costs| {
+        let total: f32 = costs.iter().map(|cost| (-cost).exp()).sum();
+        costs.iter().map(|cost| (-cost).exp() / total).collect()
+    })
+}
+
+/// A calibrated profile of three columns, with any probabilities and annotation.
+fn profile() -> impl Strategy<Value = Profile> {
+    select(&[("dna", 4), ("protein", 20)][..]).prop_flat_map(|(family, size)| {
+        let numbers =
+            (vec(distribution(size), 7), vec((distribution(3), distribution(2), distribution(2)), 2));
+        let texts = ("\\PC{0,4}", "(?s).{0,6}", proptest::option::of("[!-~]{3}"));
+        (numbers, texts, -400..400i16).prop_map(move |((emissions, ways), texts, quarters)| {
+            let mut profile = short_profile(family, 3);
+            (profile.matches, profile.inserts) = (emissions[..3].concat(), emissions[3..].concat());
+            for (t, (m, i, d)) in profile.transitions[1..].iter_mut().zip(ways) {
+                *t = Transitions {
+                    mm: m[0],
+                    mi: m[1],
+                    md: m[2],
+                    im: i[0],
+                    ii: i[1],
+                    dm: d[0],
+                    dd: d[1],
+                    ..*t
+                };
+            }
+            (profile.label.name, profile.label.description) = (texts.0, Some(texts.1));
+            profile.provenance.structure = texts.2;
+            profile.label.cutoffs.gathering = Some(Cutoff { target: f32::from(quarters) / 4.0, domain: 2.0 });
+            profile
+        })
+    })
+}
+
+fn probabilities(profile: &Profile) -> impl Iterator<Item = f32> {
+    let emissions = profile.matches.iter().chain(&profile.inserts).copied();
+    emissions.chain(profile.transitions.iter().flat_map(Transitions::in_order))
+}
+
 fn wrapped(text: &str, width: usize, line_end: &str) -> String {
     text.as_bytes().chunks(width).map(|line| String::from_utf8_lossy(line) + line_end).collect()
 }
@@ -54,13 +100,54 @@ proptest! {
         let placed = |rows: &[Aligned]| -> Vec<_> {
             rows.iter().map(|row| (row.residues.to_ascii_uppercase(), row.path.clone())).collect()
         };
-        for format in [Stack, Stockholm, Fasta, A3m, Clustal] {
+        for format in [Stack, Stockholm, Fasta, A2m, A3m, Clustal] {
             for wrap in [None, Some(50)] {
                 let text = alignment_text(&profile, &rows, format, AlignmentStyle { wrap, ..Default::default() });
                 let found = alignment(memory(&text)).unwrap();
                 let found = aligned_rows(&found, found.marked.as_ref().unwrap());
                 prop_assert_eq!(placed(&found), placed(&rows), "{}", text);
             }
+        }
+    }
+
+    #[test]
+    fn names_and_descriptions_are_read_back(
+        mut rows in vec(row(), 3),
+        headings in vec(("[!$-.0-~β][!-~β]{0,9}", "([!-~é]{1,5}( [!-~é]{1,5})?)?"), 3),
+    ) {
+        use AlignmentFormat::*;
+        for (number, (row, (name, description))) in rows.iter_mut().zip(headings).enumerate() {
+            (row.name, row.description) = (format!("{name}{number}"), description);
+        }
+        let profile = short_profile("dna", COLUMNS);
+        for (format, describes) in [(Stack, false), (Clustal, false), (Stockholm, true), (Fasta, true), (A3m, true)] {
+            let text = alignment_text(&profile, &rows, format, AlignmentStyle::default());
+            let found = alignment(memory(&text)).unwrap().rows;
+            let found: Vec<_> = found.iter().map(|row| (&row.name, &*row.description)).collect();
+            let expected: Vec<_> = rows.iter().map(|row| (&row.name, if describes { &*row.description } else { "" })).collect();
+            prop_assert_eq!(found, expected, "{}", text);
+        }
+    }
+
+    #[test]
+    fn sam_is_read_back_by_noodles(rows in vec(row(), 1..6)) {
+        let text = alignment_text(&short_profile("dna", COLUMNS), &rows, AlignmentFormat::Sam, AlignmentStyle::default());
+        let mut reader = noodles_sam::io::Reader::new(text.as_bytes());
+        let header = reader.read_header().unwrap();
+        let records: Vec<_> = reader.record_bufs(&header).map(Result::unwrap).collect();
+        prop_assert_eq!(records.len(), rows.len());
+        for (record, row) in records.iter().zip(&rows) {
+            let mut runs: Vec<_> = record.cigar().as_ref().iter().map(|step| match step.kind() {
+                Kind::Match => (Op::Match, step.len()),
+                Kind::Insertion => (Op::Insert, step.len()),
+                Kind::Deletion => (Op::Delete, step.len()),
+                _ => (Op::Flank, step.len()),
+            }).collect();
+            let is_match = |run: &(Op, usize)| run.0 == Op::Match;
+            let [start, end] = [record.alignment_start(), record.alignment_end()].map(|at| at.unwrap().get());
+            runs.insert(runs.iter().position(is_match).unwrap(), (Op::Skip, start - 1));
+            runs.insert(runs.iter().rposition(is_match).unwrap() + 1, (Op::Skip, COLUMNS - end));
+            prop_assert_eq!((record.sequence().as_ref(), &Path::from_iter(runs)), (&row.residues[..], &row.path));
         }
     }
 
@@ -88,18 +175,56 @@ proptest! {
     }
 
     #[test]
-    fn profiles_are_read_back(costs in vec(0.0..40.0f32, 12), name in "\\PC{0,4}", description in "(?s).{0,6}") {
-        let mut profile = short_profile("dna", 3);
-        (profile.label.name, profile.label.description) = (name, Some(description));
-        for (emissions, costs) in profile.matches.chunks_mut(4).zip(costs.chunks(4)) {
-            let total: f32 = costs.iter().map(|cost| (-cost).exp()).sum();
-            emissions.iter_mut().zip(costs).for_each(|(emission, cost)| *emission = (-cost).exp() / total);
-        }
+    fn profiles_are_read_back(profile in profile()) {
         let through = |format| profiles(memory(profile_text(&[profile.clone()], format))).unwrap().remove(0);
         prop_assert_eq!(&through(ProfileFormat::Json), &profile);
-        for (found, expected) in through(ProfileFormat::Hmm).matches.iter().zip(&profile.matches) {
-            prop_assert!((found / expected - 1.0).abs() < 2e-5, "{} for {}", found, expected);
+        let rounded = through(ProfileFormat::Hmm);
+        for (found, expected) in probabilities(&rounded).zip(probabilities(&profile)) {
+            prop_assert!((found - expected).abs() <= 2e-5 * expected, "{} for {}", found, expected);
         }
+        let annotation = |one: &Profile| (one.len(), one.label.cutoffs, one.calibration, one.provenance.clone());
+        prop_assert_eq!(annotation(&rounded), annotation(&profile));
+    }
+
+    #[test]
+    fn an_index_is_read_back(given in vec(profile(), 1..4)) {
+        let (library, mut bytes) = (Library::new(given.clone()), Vec::new());
+        library.write(&mut bytes).unwrap();
+        let found = Library::open(memory(&bytes).unwrap()).unwrap();
+        prop_assert_eq!(found.summaries(), library.summaries());
+        prop_assert!((0..given.len()).all(|at| found.ungapped(at).thirds == library.ungapped(at).thirds));
+        prop_assert_eq!(profiles(memory(bytes)).unwrap(), given);
+    }
+
+    #[test]
+    fn tables_are_read_back(name in "[a-zβ'#][ -!#-~β]{0,9}", count: i32, bits in -1e4..1e4f64, power in -300..9) {
+        let evalue = bits.abs() * 10f64.powi(power);
+        let written = |format| {
+            let (table, mut out) = (Table::new(format, &["name", "count", "bits", "evalue"]), Vec::new());
+            table.row(&mut out, &[Cell::Text(&name), Cell::Int(count.into()), Cell::Fixed(bits, 2), Cell::Exponent(evalue)]);
+            String::from_utf8(out).unwrap()
+        };
+        let (tsv, json) = (written(TableFormat::Tsv), written(TableFormat::Jsonl));
+        let fields: Vec<_> = tsv.trim_end().split('\t').collect();
+        let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+        prop_assert_eq!([fields[0], json["name"].as_str().unwrap()], [&name; 2]);
+        for (at, column, expected, error) in
+            [(1, "count", count.into(), 0.0), (2, "bits", bits, 0.00501), (3, "evalue", evalue, 0.00501 * evalue)]
+        {
+            for found in [fields[at].parse().unwrap(), json[column].as_f64().unwrap()] {
+                prop_assert!((found - expected).abs() <= error, "{} for {}", found, expected);
+            }
+        }
+    }
+
+    #[test]
+    fn compressed_files_are_read_back(text in ">[ACGT\n]{0,999}", suffix in select(&["gz", "zst", "bz2", "xz"][..])) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out").with_extension(suffix);
+        let mut output = Output::create(Some(&path), &[]).unwrap();
+        output.write_all(text.as_bytes()).unwrap();
+        output.finish().unwrap();
+        prop_assert_eq!(Input::open(path).unwrap().into_bytes().unwrap(), text.as_bytes());
     }
 
     #[test]
