@@ -20,6 +20,8 @@ mod sample;
 mod search;
 #[cfg(target_os = "linux")]
 mod shell;
+#[cfg(target_os = "linux")]
+mod sizes;
 mod stack;
 mod support;
 mod text;
