@@ -1,6 +1,6 @@
-//! Time and peak memory of every command, as its input grows tenfold in number and in length.
+//! CPU time and peak memory of every command, as its input grows tenfold in number and in length.
 //!
-//! `cargo bench --bench scaling`, which needs GNU time. `MALLEUS` may name another build to measure.
+//! `cargo bench --bench scaling [UNIT...]`, which needs GNU time. `MALLEUS` may name another build to measure.
 
 #[allow(dead_code)]
 #[path = "../tests/cli/support/random.rs"]
@@ -40,14 +40,20 @@ const SERIES: &[Series] = &[
             "view relatives.sto",
             "emit genome.hmm -n 1000",
             "show genome.hmm -f hmm",
-            "index genome.hmm",
+            "index genome.hmm -o genome.index",
         ],
     },
     Series {
         unit: "bases",
         usual: 500_000,
         prepare: long_target,
-        lines: &["align gene.fa target.fa -f a3m", "score gene.fa target.fa", "search gene.fa target.fa"],
+        lines: &[
+            "align gene.fa target.fa -f a3m",
+            "score gene.fa target.fa",
+            "search gene.fa target.fa",
+            "search protein.fa target.fa",
+            "nhmmer gene.fa target.fa",
+        ],
     },
     Series {
         unit: "proteins",
@@ -61,6 +67,9 @@ const SERIES: &[Series] = &[
             "score family.hmm members.fa",
             "search family.hmm members.fa",
             "train members.fa",
+            "hmmsearch -A hits.sto family.hmm members.fa",
+            "phmmer query.fa members.fa",
+            "jackhmmer -N 2 query.fa members.fa",
         ],
     },
     Series {
@@ -69,11 +78,16 @@ const SERIES: &[Series] = &[
         prepare: library,
         lines: &[
             "build seeds.sto -o library.hmm",
-            "index library.hmm",
+            "index library.hmm -o library.index",
             "show library.hmm",
             "emit library.hmm -n 10",
             "score library.hmm proteins.fa",
             "search library.hmm proteins.fa",
+            "hmmstat library.hmm",
+            "hmmconvert -b library.hmm",
+            "hmmfetch library.hmm f0",
+            "hmmpress -f library.hmm",
+            "hmmscan library.hmm proteins.fa",
         ],
     },
     Series {
@@ -89,15 +103,31 @@ fn main() -> Result<()> {
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
-    let (scratch, mut random) = (tempfile::tempdir()?, Random::new(1));
-    println!("{:<46}{:>18}{:>9}{:>9}{:>9}", "job", "size", "seconds", "CPU", "peak MB");
     for Series { unit, usual, prepare, lines } in SERIES {
-        for size in [*usual, 10 * usual] {
+        // Words on the command line pick series by their units.
+        let mut wanted = std::env::args().skip(1).filter(|word| !word.starts_with('-')).peekable();
+        if wanted.peek().is_some() && !wanted.any(|word| word == *unit) {
+            continue;
+        }
+        let (scratch, mut random) = (tempfile::tempdir()?, Random::new(1));
+        let mut measure_all = |size: usize| -> Result<Vec<Usage>> {
             prepare(scratch.path(), size, &mut random)?;
-            for line in *lines {
-                let [wall, cpu, peak] = measure(scratch.path(), &line.replace("SIZE", &size.to_string()))?;
-                println!("{line:<46}{size:>9} {unit:<8}{wall:>9.2}{cpu:>9.2}{peak:>9.0}");
-            }
+            lines
+                .iter()
+                .map(|line| measure(scratch.path(), &line.replace("SIZE", &size.to_string())))
+                .collect()
+        };
+        let (small, large) = (measure_all(*usual)?, measure_all(10 * usual)?);
+        println!(
+            "\n{:<56}{:>24}{:>24}",
+            format!("{usual} to {} {unit}", 10 * usual),
+            "CPU seconds",
+            "peak MB"
+        );
+        for (line, (small, large)) in lines.iter().zip(small.into_iter().zip(large)) {
+            let [cpu, peak] = [(small.seconds, large.seconds, 2), (small.megabytes, large.megabytes, 0)]
+                .map(|(a, b, digits)| format!("{a:>9.digits$}{b:>8.digits$}{:>6.1}×", b / a));
+            println!("{line:<56}{cpu}{peak}");
         }
     }
     Ok(())
@@ -120,12 +150,14 @@ fn long_target(folder: &Path, bases: usize, random: &mut Random) -> Result<()> {
     let gene = random.dna(300);
     let target = random.dna(bases / 2) + &random.mutate(&gene, 0.1) + &random.dna(bases / 2);
     write_fasta(&folder.join("target.fa"), [target])?;
+    write_fasta(&folder.join("protein.fa"), [random.protein(300)])?;
     write_fasta(&folder.join("gene.fa"), [gene])
 }
 
 fn deep_family(folder: &Path, _: usize, _: &mut Random) -> Result<()> {
     fs::write(folder.join("family.afa"), include_str!("../fixtures/globins.afa"))?;
-    measure(folder, "build family.afa -o family.hmm").map(drop)
+    measure(folder, "build family.afa -o family.hmm")?;
+    measure(folder, "show family.hmm -o query.fa").map(drop)
 }
 
 fn library(folder: &Path, profiles: usize, random: &mut Random) -> Result<()> {
@@ -146,15 +178,23 @@ fn reads(folder: &Path, count: usize, random: &mut Random) -> Result<()> {
     write_fasta(&folder.join("gene.fa"), [gene])
 }
 
-/// Runs `malleus` with the words of `line`. Returns the seconds that passed, the CPU's, and the peak in MB.
-fn measure(folder: &Path, line: &str) -> Result<[f64; 3]> {
+struct Usage {
+    /// Of all threads together.
+    seconds: f64,
+    megabytes: f64,
+}
+
+/// Runs `malleus` with the words of `line`.
+fn measure(folder: &Path, line: &str) -> Result<Usage> {
     let program = std::env::var("MALLEUS").unwrap_or_else(|_| env!("CARGO_BIN_EXE_malleus").into());
     let mut command = Command::new("time");
-    command.args(["-f", "%e %U %S %M", &program, "-q"]).args(line.split(' '));
+    command.args(["-f", "%U %S %M", "-o", "usage", &program]).args(line.split(' '));
     let output = command.current_dir(folder).stdout(Stdio::null()).output()?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    match said.split_whitespace().flat_map(str::parse).collect::<Vec<f64>>()[..] {
-        [wall, user, system, kib] if output.status.success() => Ok([wall, user + system, kib * 1024.0 / 1e6]),
-        _ => panic!("malleus {line}: {said}"),
+    let usage = fs::read_to_string(folder.join("usage"))?;
+    match usage.split_whitespace().flat_map(str::parse).collect::<Vec<f64>>()[..] {
+        [user, system, kib] if output.status.success() => {
+            Ok(Usage { seconds: user + system, megabytes: kib * 1024.0 / 1e6 })
+        }
+        _ => panic!("malleus {line}: {}", String::from_utf8_lossy(&output.stderr)),
     }
 }
