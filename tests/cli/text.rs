@@ -3,11 +3,11 @@
 use crate::support::{Folder, Random, column, records, sam_records};
 
 #[rustfmt::skip]
-pub fn awkward_names() -> [&'static [u8]; 18] {
+pub fn awkward_names() -> [&'static [u8]; 19] {
     [
         b"#=GC", b"//", b"\"open", b"<b>;x=1,%", b"=1+1", b"+x", b"-x", b"@x", b"*", b">x", b"track", b"MUSCLE",
         b"red\x1b[31m\x07", b"nul\0\x0c\x7f", b"invalid\xff\x9b", "β日本".as_bytes(), "c1\u{9b}\u{85}".as_bytes(),
-        "bidi\u{202e}\u{2066}\u{2028}".as_bytes(),
+        "bidi\u{202e}\u{2066}\u{2028}".as_bytes(), "\u{feff}#".as_bytes(),
     ]
 }
 

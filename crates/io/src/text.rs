@@ -53,9 +53,10 @@ fn all_within(text: &str, lowest: u8) -> bool {
     text.bytes().fold(true, |all, byte| all & (lowest..=b'~').contains(&byte))
 }
 
-/// Control characters, with Unicode's line separators and its overrides of the writing direction.
+/// Control characters, with Unicode's line separators, its overrides of the writing direction, and the
+/// byte order mark, which readers drop from the start of a line.
 pub(crate) fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{alignment, fixture, memory, message, profiles, texts};
+use common::{alignment, fixture, memory, message, profiles, sequences, texts};
 
 #[test]
 fn a3m_may_have_a_stop_in_a_match_column() {
@@ -34,4 +34,15 @@ fn json_annotation_must_be_usable() {
         let message = message(profiles(memory(include_str!("version-1.json").replace(sound, unsound))));
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn an_entry_without_a_name_ends_the_one_before() {
+    let cut = "LOCUS       one\nLOCUS       \nORIGIN\n        1 acgt\n//\n";
+    assert!(message(sequences(memory(cut))).contains("truncated"));
+}
+
+#[test]
+fn a_byte_order_mark_is_not_written_as_a_name() {
+    assert_eq!(malleus_io::text::word("\u{feff}"), "_");
 }

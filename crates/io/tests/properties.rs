@@ -123,8 +123,9 @@ proptest! {
         for (format, describes) in [(Stack, false), (Clustal, false), (Stockholm, true), (Fasta, true), (A3m, true)] {
             let text = alignment_text(&profile, &rows, format, AlignmentStyle::default());
             let found = alignment(memory(&text)).unwrap().rows;
-            let found: Vec<_> = found.iter().map(|row| (&row.name, &*row.description)).collect();
-            let expected: Vec<_> = rows.iter().map(|row| (&row.name, if describes { &*row.description } else { "" })).collect();
+            let found: Vec<_> = found.iter().map(|row| (row.name.clone(), &*row.description)).collect();
+            let name = |row: &Aligned| if format == Clustal { row.name.replace('β', "_") } else { row.name.clone() };
+            let expected: Vec<_> = rows.iter().map(|row| (name(row), if describes { &*row.description } else { "" })).collect();
             prop_assert_eq!(found, expected, "{}", text);
         }
     }

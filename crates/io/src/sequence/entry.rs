@@ -26,6 +26,11 @@ impl Dialect {
         line.starts_with(self.marker) || self.is_banner(line)
     }
 
+    /// What follows the marker on an entry's first line. With nothing there, the line has lost its spaces.
+    fn title<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
+        line.strip_prefix(self.marker).or((line == self.marker.trim_ascii()).then_some(b""))
+    }
+
     fn is_banner(&self, line: &[u8]) -> bool {
         self.banner.is_some_and(|phrase| memchr::memmem::find(line, phrase).is_some())
     }
@@ -47,7 +52,7 @@ impl Dialect {
         let (mut batch, letters) = (Batch::new(alphabet), Letters::residues(alphabet));
         let mut in_banner = false;
         while let Some(line) = lines.find(|line| !line.is_preamble()) {
-            if let Some(title) = line.text.strip_prefix(self.marker) {
+            if let Some(title) = self.title(line.text) {
                 let name = split_word(title).0;
                 let name = name.strip_suffix(b";").unwrap_or(name);
                 let read = self.entry(line, name, &mut lines, &letters, &mut batch);
@@ -111,7 +116,7 @@ impl Dialect {
     }
 
     fn next_line<'a>(&self, lines: &mut Lines<'a>) -> Parsed<Line<'a>> {
-        let line = lines.next().filter(|line| !line.text.starts_with(self.marker));
+        let line = lines.next().filter(|line| self.title(line.text).is_none());
         line.ok_or_else(|| lines.fault("the entry is truncated before its closing '//'"))
     }
 }
