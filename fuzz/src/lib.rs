@@ -6,9 +6,10 @@ mod sequences;
 
 use libfuzzer_sys::Corpus;
 use malleus_io::{Format, Input, Result};
+use tempfile::NamedTempFile;
 
 pub use alignments::alignments;
-pub use profiles::{index, profiles};
+pub use profiles::{library, profiles};
 pub use sequences::sequences;
 
 const NAME: &str = "fuzzed";
@@ -28,6 +29,13 @@ pub fn run(bytes: &[u8], is_wanted: impl Fn(Format) -> bool, check: fn(&[u8]) ->
 
 pub fn open(bytes: &[u8]) -> Result<Input> {
     Input::from_bytes(NAME, bytes.to_vec())
+}
+
+/// The bytes on disk, for the readers that seek.
+pub fn file(bytes: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    file
 }
 
 /// An error must name the file, and be safe to show on a terminal.

@@ -2,7 +2,9 @@
 
 use malleus_core::filter::{Bank, Gapped, Ungapped};
 use malleus_core::{Aligner, Decoding, Level, Mode, Profile};
-use malleus_io::{Library, ProfileFormat, Result, read_profiles, write_profiles};
+use malleus_io::{
+    Entry, Library, Pressed, ProfileFormat, Result, map_entries, read_profiles, write_profiles,
+};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -11,15 +13,22 @@ use crate::open;
 const SEQUENCE: &[u8] = b"ACGTTGCANAGT";
 
 pub fn profiles(bytes: &[u8]) -> Result<()> {
-    for profile in read_profiles(open(bytes)?)? {
-        expect_read_back(&profile);
-        expect_usable(&profile, bytes.len());
-        scan(Ungapped { thirds: &Ungapped::tabulate(&profile), columns: profile.len() }, &profile);
-    }
-    Ok(())
+    map_entries(open(bytes)?, Ok, |entry| {
+        let profile = &entry.profile;
+        expect_read_back(&entry);
+        expect_usable(profile, bytes.len());
+        scan(
+            Ungapped {
+                thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches),
+                columns: profile.len(),
+            },
+            profile,
+        );
+        Ok(())
+    })
 }
 
-pub fn index(bytes: &[u8]) -> Result<()> {
+pub fn library(bytes: &[u8]) -> Result<()> {
     let library = Library::open(open(bytes)?)?;
     for at in 0..library.summaries().len() {
         let profile = library.profile(at)?;
@@ -29,24 +38,26 @@ pub fn index(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn expect_read_back(profile: &Profile) {
-    let through = |format| {
-        let mut text = Vec::new();
-        write_profiles(&mut text, std::slice::from_ref(profile), format).unwrap();
-        read_profiles(open(&text)?).map(|mut found| found.remove(0))
-    };
-    assert_eq!(&through(ProfileFormat::Json).unwrap(), profile);
-    match (!profile.has_nine_transitions()).then(|| through(ProfileFormat::Hmm)) {
-        Some(Ok(found)) => {
+fn expect_read_back(entry: &Entry) {
+    let read = |bytes: Vec<u8>| read_profiles(open(&bytes)?).map(|mut found| found.remove(0));
+    let (profile, mut json) = (&entry.profile, Vec::new());
+    write_profiles(&mut json, std::slice::from_ref(profile), ProfileFormat::Json).unwrap();
+    assert_eq!(&read(json).unwrap(), profile);
+    if profile.has_nine_transitions() {
+        return;
+    }
+    Pressed::new(entry).unwrap();
+    assert_eq!(read(entry.binary().unwrap()).unwrap().matches, profile.matches);
+    match read(entry.text().unwrap()) {
+        Ok(found) => {
             assert_eq!(found.len(), profile.len());
             assert!(found.matches.iter().zip(&profile.matches).all(|(a, b)| (a - b).abs() < 0.02));
         }
         // Rounding may push a sum over the very edge of what is tolerated.
-        Some(Err(error)) => {
+        Err(error) => {
             let message = error.to_string();
             assert!(message.contains("sum to 0.990") || message.contains("sum to 1.010"), "{message}");
         }
-        None => {}
     }
 }
 

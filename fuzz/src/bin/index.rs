@@ -9,5 +9,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> libfuzzer_sys::Corpus {
         header[12..16].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
         header[24..].copy_from_slice(&(bytes.len() as u64).to_le_bytes());
     }
-    malleus_fuzz::run(&mended, |format| format == Format::Library, malleus_fuzz::index)
+    malleus_fuzz::run(&mended, |format| format == Format::Library, malleus_fuzz::library)
 });
