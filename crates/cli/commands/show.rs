@@ -1,12 +1,17 @@
 //! `malleus show`
 
 use std::io::Write;
+use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use malleus_core::Profile;
 use malleus_engine::{Building, pick_profiles};
-use malleus_io::{Cell, Input, ProfileFormat, Table, TableFormat, format_extension, text, write_profiles};
+use malleus_io::{
+    Cell, Input, LogoStyle, ProfileFormat, Table, TableFormat, format_extension, text, write_logos,
+    write_profiles,
+};
 
 use crate::options::{BuildOptions, Session, choice};
 
@@ -15,6 +20,7 @@ enum Format {
     Table(TableFormat),
     Profiles(ProfileFormat),
     Consensus,
+    Logo,
 }
 
 const FORMATS: &[(&str, Format)] = &[
@@ -23,6 +29,7 @@ const FORMATS: &[(&str, Format)] = &[
     ("hmm", Format::Profiles(ProfileFormat::Hmm)),
     ("json", Format::Profiles(ProfileFormat::Json)),
     ("consensus", Format::Consensus),
+    ("svg", Format::Logo),
 ];
 
 const COLUMNS: &[&str] = &[
@@ -47,17 +54,33 @@ pub struct Arguments {
     /// Show only the profile with this name or accession; may be repeated
     #[arg(short, long)]
     name: Vec<String>,
-    /// A table, the profiles themselves, or their consensus as FASTA [default: by the output's
-    /// extension, or tsv]
+    /// A table, the profiles themselves, their consensus as FASTA, or their logos [default: by the
+    /// output's extension, or tsv]
     #[arg(short, long, value_parser = choice(FORMATS))]
     format: Option<Format>,
+    /// Draw only these columns of the logo
+    #[arg(long, value_name = "FROM-TO", value_parser = column_range)]
+    columns: Option<Range<usize>>,
+    /// The columns in each line of the logo [default: 60]
+    #[arg(long, value_name = "N")]
+    wrap: Option<NonZeroUsize>,
     #[command(flatten)]
     build: BuildOptions,
+}
+
+fn column_range(text: &str) -> Result<Range<usize>, &'static str> {
+    match text.split_once('-').map(|(from, to)| (from.parse::<usize>(), to.parse())) {
+        Some((Ok(from @ 1..), Ok(to))) if from <= to => Ok(from - 1..to),
+        _ => Err("give the first and the last column, counted from 1, as in 20-80"),
+    }
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&[&arguments.profiles])?;
     let format = session.format(arguments.format, from_extension)?.unwrap_or(Format::Table(TableFormat::Tsv));
+    if !matches!(format, Format::Logo) && (arguments.columns.is_some() || arguments.wrap.is_some()) {
+        bail!("--columns and --wrap shape a logo; add --format svg");
+    }
     let calibrates = matches!(format, Format::Profiles(_));
     let building = Building { alphabet: session.alphabet, calibrates, ..arguments.build.building(session) };
     let profiles = pick_profiles(Input::open(&arguments.profiles)?, &arguments.name, &building)?;
@@ -68,6 +91,15 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             let mut text = table.header();
             profiles.iter().for_each(|profile| push_row(&table, &mut text, profile));
             output.write_all(&text)?;
+        }
+        Format::Logo => {
+            let usual = LogoStyle::default();
+            let columns = arguments.columns.clone().unwrap_or(usual.columns);
+            write_logos(
+                &mut output,
+                &profiles,
+                &LogoStyle { wrap: arguments.wrap.unwrap_or(usual.wrap), columns },
+            )?;
         }
         Format::Consensus => {
             for profile in &profiles {
@@ -80,11 +112,12 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
 }
 
 fn from_extension(path: &Path) -> Option<Format> {
-    let is_fasta = matches!(format_extension(path)?.as_str(), "fa" | "fasta" | "faa" | "fna");
-    let profiles = ProfileFormat::from_extension(path).map(Format::Profiles);
-    profiles
-        .or(TableFormat::from_extension(path).map(Format::Table))
-        .or(is_fasta.then_some(Format::Consensus))
+    match format_extension(path)?.as_str() {
+        "fa" | "fasta" | "faa" | "fna" => Some(Format::Consensus),
+        "svg" => Some(Format::Logo),
+        _ => (ProfileFormat::from_extension(path).map(Format::Profiles))
+            .or(TableFormat::from_extension(path).map(Format::Table)),
+    }
 }
 
 fn push_row(table: &Table, text: &mut Vec<u8>, profile: &Profile) {

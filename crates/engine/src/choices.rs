@@ -35,7 +35,8 @@ pub fn output_format<F>(
 ) -> Result<Option<F>> {
     let format = given.or_else(|| from_extension(output?));
     let is_a_format = |extension: &String| {
-        ["bam", "cram", "csv", "html", "json", "xls", "xlsx", "pdf", "png"].contains(&extension.as_str())
+        ["bam", "cram", "csv", "html", "json", "xls", "xlsx", "pdf", "png", "svg"]
+            .contains(&extension.as_str())
     };
     match output.and_then(format_extension).filter(is_a_format) {
         Some(extension) if format.is_none() => Err(Error::Refused(format!(
@@ -115,6 +116,7 @@ pub const ALIGNMENT_FORMATS: Choices<AlignmentFormat> = &[
     ("a3m", AlignmentFormat::A3m),
     ("clustal", AlignmentFormat::Clustal),
     ("sam", AlignmentFormat::Sam),
+    ("html", AlignmentFormat::Html),
 ];
 
 /// `--format`, for hits.
@@ -125,4 +127,5 @@ pub const HIT_FORMATS: Choices<HitFormat> = &[
     ("gff", HitFormat::Gff),
     ("bed", HitFormat::Bed),
     ("fasta", HitFormat::Fasta),
+    ("html", HitFormat::Html),
 ];

@@ -26,6 +26,8 @@ mod library;
 mod lines;
 mod number;
 mod output;
+mod pages;
+mod parallel;
 mod profile;
 mod sequence;
 mod table;
@@ -40,6 +42,7 @@ pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
 pub use input::{Format, Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, Summary};
 pub use output::{Output, Outputs, format_extension};
+pub use pages::{LogoStyle, embed_page, write_logos};
 pub use profile::{
     Entry, Fetched, Notes, Pressed, ProfileFormat, SsiIndex, alignment_checksum, fetch_by_index,
     fetch_in_order, index_profiles, map_entries, read_profiles, write_profiles,

@@ -11,7 +11,7 @@ pub(super) const MATCH_GAP: u8 = b'-';
 pub(super) const INSERT_PAD: u8 = b'.';
 
 /// An alignment in the characters of A2M: upper case or `-` in match columns, lower case or `.` elsewhere.
-pub(super) trait Grid {
+pub(super) trait Grid: Sync {
     /// A row without residues, which tells the two kinds of column apart.
     fn blank_row(&self) -> &[u8];
 

@@ -9,6 +9,7 @@ mod fit;
 mod given;
 mod grid;
 mod heading;
+mod html;
 pub(crate) mod msf;
 mod paint;
 mod pairs;

@@ -117,14 +117,24 @@ impl Pairs {
             line(&self.name, columns, &|step| self.consensus_cell(step));
             line("", None, &|step| self.match_cell(step, aligned));
             line(&name, residues, &|step| self.residue_cell(step, aligned));
-            if let Some(tenths) = &aligned.confidence {
-                line("", None, &|step| match step.op {
-                    Op::Delete => (Ink::Faint, b'.'),
-                    _ => (Ink::Faint, confidence_symbol(tenths[step.residue])),
-                });
+            if aligned.confidence.is_some() {
+                line("", None, &|step| confidence_cell(step, aligned));
             }
             painter.end_line();
         }
+    }
+
+    /// The four lines of a block, unwrapped and without their margins.
+    pub(crate) fn lines(&self, aligned: &Aligned) -> [String; 4] {
+        let steps = steps(&aligned.path);
+        let line =
+            |cell: &dyn Fn(Step) -> (Ink, u8)| steps.iter().map(|&step| char::from(cell(step).1)).collect();
+        [
+            line(&|step| self.consensus_cell(step)),
+            line(&|step| self.match_cell(step, aligned)),
+            line(&|step| self.residue_cell(step, aligned)),
+            line(&|step| confidence_cell(step, aligned)),
+        ]
     }
 
     fn consensus_cell(&self, step: Step) -> (Ink, u8) {
@@ -147,6 +157,11 @@ impl Pairs {
             _ => (Ink::Faint, b'-'),
         }
     }
+}
+
+fn confidence_cell(step: Step, aligned: &Aligned) -> (Ink, u8) {
+    let tenths = aligned.confidence.as_ref().filter(|_| step.op != Op::Delete);
+    (Ink::Faint, tenths.map_or(b'.', |tenths| confidence_symbol(tenths[step.residue])))
 }
 
 /// The steps of a path's aligned part.

@@ -26,6 +26,8 @@ pub enum AlignmentFormat {
     Clustal,
     /// SAM, against the profile's consensus.
     Sam,
+    /// The stack as a page, in colour and under the profile's logo.
+    Html,
 }
 
 impl AlignmentFormat {
@@ -40,6 +42,7 @@ impl AlignmentFormat {
             "a3m" => Self::A3m,
             "aln" | "clw" | "clustal" => Self::Clustal,
             "sam" => Self::Sam,
+            "html" | "htm" => Self::Html,
             _ => return None,
         })
     }

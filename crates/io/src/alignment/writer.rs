@@ -6,6 +6,7 @@ use malleus_core::{Aligned, Profile};
 
 use super::fit::Fits;
 use super::grid::{Grid, PathGrid};
+use super::html::Html;
 use super::sam::Sam;
 use super::{AlignmentFormat, AlignmentStyle, Pairs, a3m, clustal, fasta, stack, stockholm};
 use crate::{Error, Result};
@@ -34,6 +35,7 @@ enum Padded {
     Fasta,
     Clustal,
     Stack(Fits),
+    Html(Box<Html>),
     Stockholm { name: String, structure: Option<String> },
 }
 
@@ -61,6 +63,7 @@ impl AlignmentWriter {
             Format::Fasta | Format::A2m => Layout::Padded(Padded::Fasta),
             Format::Clustal => Layout::Padded(Padded::Clustal),
             Format::Stack => Layout::Padded(Padded::Stack(Fits::new(profile))),
+            Format::Html => Layout::Padded(Padded::Html(Html::new(profile, style.names).into())),
             Format::Stockholm => Layout::Padded(Padded::Stockholm {
                 name: profile.label.name.clone(),
                 structure: profile.provenance.structure.clone(),
@@ -76,7 +79,10 @@ impl AlignmentWriter {
 
     /// Whether the format shows [`Aligned::confidence`], which is otherwise not worth computing.
     pub fn shows_confidence(&self) -> bool {
-        matches!(self.layout, Layout::Streamed(Streamed::Pairs(_)) | Layout::Padded(Padded::Stockholm { .. }))
+        matches!(
+            self.layout,
+            Layout::Streamed(Streamed::Pairs(_)) | Layout::Padded(Padded::Stockholm { .. } | Padded::Html(_))
+        )
     }
 
     /// Does all the work that needs no other sequences. The paths must run over this writer's profile.
@@ -123,6 +129,7 @@ impl AlignmentWriter {
         let Layout::Padded(format) = &self.layout else { return Ok(()) };
         Ok(match format {
             Padded::Fasta => fasta::write(out, grid),
+            Padded::Html(html) => return html.write(out, grid),
             Padded::Clustal => clustal::write(out, grid),
             Padded::Stack(fits) => stack::write(out, grid, fits, &self.style),
             Padded::Stockholm { name, structure } => stockholm::write(out, grid, name, structure.as_deref()),

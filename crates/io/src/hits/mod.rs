@@ -2,15 +2,16 @@
 
 mod features;
 pub mod hmmer;
+mod html;
 mod table;
 
 use std::io::Write;
 use std::path::Path;
 
 use malleus_core::{Domain, Hit};
-use rayon::prelude::*;
 
 pub use self::table::{HIT_COLUMNS, hit_cells};
+use crate::parallel::write_in_parallel;
 use crate::{AlignmentStyle, Numbering, Pairs, Result, TableFormat, format_extension, text};
 
 /// How hits are written.
@@ -26,6 +27,8 @@ pub enum HitFormat {
     Bed,
     /// The aligned residues of each domain.
     Fasta,
+    /// A page with a table of the hits, their domains to scale, and their alignments.
+    Html,
 }
 
 impl Default for HitFormat {
@@ -41,6 +44,7 @@ impl HitFormat {
             "pairs" => Self::Pairs,
             "gff" | "gff3" => Self::Gff,
             "bed" => Self::Bed,
+            "html" | "htm" => Self::Html,
             "fa" | "fasta" | "faa" | "fna" => Self::Fasta,
             _ => Self::Table(TableFormat::from_extension(path)?),
         })
@@ -54,21 +58,26 @@ pub fn write_hits(out: &mut dyn Write, hits: &[Hit], format: HitFormat, style: A
         rows.sort_by_key(|row| (row.hit.target.index, row.domain.span.start));
     }
     match format {
-        HitFormat::Table(format) => out.write_all(&table::layout(format).header())?,
-        HitFormat::Gff => out.write_all(b"##gff-version 3\n")?,
-        _ => {}
-    }
-    write_in_parallel(out, &rows, |text, rows| match format {
         HitFormat::Table(format) => {
-            rows.iter().for_each(|row| table::push_row(text, &table::layout(format), row))
+            let layout = table::layout(format);
+            out.write_all(&layout.header())?;
+            write_rows(out, &rows, |text, row| table::push_row(text, &layout, row))
         }
-        HitFormat::Gff => rows.iter().for_each(|row| features::push_gff(text, row)),
-        HitFormat::Bed => rows.iter().for_each(|row| features::push_bed(text, row)),
-        HitFormat::Fasta => rows.iter().for_each(|row| push_fasta(text, row)),
-        HitFormat::Pairs => {
+        HitFormat::Gff => {
+            out.write_all(b"##gff-version 3\n")?;
+            write_rows(out, &rows, features::push_gff)
+        }
+        HitFormat::Bed => write_rows(out, &rows, features::push_bed),
+        HitFormat::Fasta => write_rows(out, &rows, push_fasta),
+        HitFormat::Pairs => write_in_parallel(out, &rows, |text, rows| {
             rows.chunk_by(|a, b| a.hit.query == b.hit.query).for_each(|rows| push_pairs(text, rows, style))
-        }
-    })
+        }),
+        HitFormat::Html => html::write(out, &rows),
+    }
+}
+
+fn write_rows(out: &mut dyn Write, rows: &[Row], push: impl Fn(&mut Vec<u8>, &Row) + Sync) -> Result<()> {
+    write_in_parallel(out, rows, |text, rows| rows.iter().for_each(|row| push(text, row)))
 }
 
 /// One reported domain.
@@ -83,28 +92,6 @@ struct Row<'a> {
 fn rows_of(hit: &Hit) -> impl Iterator<Item = Row<'_>> {
     let of = hit.reported().count();
     hit.reported().zip(1..).map(move |(domain, number)| Row { hit, domain, number, of })
-}
-
-/// Renders items on all threads, some thousands at a time.
-fn write_in_parallel<T: Sync>(
-    out: &mut dyn Write,
-    items: &[T],
-    push: impl Fn(&mut Vec<u8>, &[T]) + Sync,
-) -> Result<()> {
-    let render = |items| {
-        let mut text = Vec::new();
-        push(&mut text, items);
-        text
-    };
-    for group in items.chunks(1 << 14) {
-        group
-            .par_chunks(256)
-            .map(render)
-            .collect::<Vec<_>>()
-            .iter()
-            .try_for_each(|text| out.write_all(text))?;
-    }
-    Ok(())
 }
 
 fn push_fasta(out: &mut Vec<u8>, Row { hit, domain, .. }: &Row) {

@@ -1,0 +1,107 @@
+// The table's columns. `order` is that of the first click, which puts the best or the first on top.
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+const evalueText = (value) =>
+  value === 0 ? "0" : value < 0.001 || value >= 100 ? value.toExponential(1) : value.toPrecision(2);
+const line = (text, kind = "") => html("div", { class: kind, title: text ?? "" }, text);
+const falling = (value) => ({ order: (a, b) => value(b) - value(a), isFalling: true, kind: "number" });
+
+/** Each profile once, in the order of the target, as in `SH3 · SH2 ×2 · Pkinase`. */
+function profileList(domains) {
+  const counts = new Map();
+  for (const { profile } of [...domains].sort((a, b) => a.target_start - b.target_start)) {
+    counts.set(profile, (counts.get(profile) ?? 0) + 1);
+  }
+  const names = [...counts]
+    .slice(0, 30)
+    .map(([{ name }, count]) => (count > 1 ? `${name} ×${grouped(count)}` : name));
+  return names.join(" · ") + (counts.size > names.length ? " …" : "");
+}
+
+const strandMark = (domain) => ({ "+": " (+)", "-": " (−)", ".": "" })[domain.strand];
+
+function coverageBar({ profile_start: start, profile_end: end, profile_length: length }) {
+  const style = `margin-left:${(100 * (start - 1)) / length}%;width:${(100 * (end - start + 1)) / length}%`;
+  return html(
+    "div",
+    { class: "share", title: `columns ${start}–${end} of ${length}` },
+    html("div", { style }),
+  );
+}
+
+const TARGET = {
+  name: "Target",
+  width: "21%",
+  order: (a, b) => byName(a.target.name, b.target.name),
+  cell: ({ target }) => [
+    html("button", { class: "opener", "aria-expanded": false, title: target.name }, target.name),
+    line(target.description, "minor"),
+  ],
+};
+const PROFILE = {
+  name: "Profile",
+  width: "14%",
+  order: (a, b) => byName(a.best.profile.name, b.best.profile.name),
+  cell: ({ best: { profile } }) => [
+    line(profile.name),
+    line(profile.description ?? profile.accession, "minor"),
+  ],
+};
+const EVALUE = {
+  name: "E-value",
+  width: "80px",
+  kind: "number",
+  order: byEvalue,
+  cell: ({ best }) => evalueText(best.evalue),
+};
+const BITS = {
+  name: "Bits",
+  width: "62px",
+  ...falling(({ best }) => best.bits),
+  cell: ({ best }) => best.bits.toFixed(1),
+};
+const COVERAGE = {
+  name: "Coverage",
+  width: "90px",
+  ...falling(({ best }) => best.coverage),
+  cell: ({ best }) => [percent(best.coverage), coverageBar(best)],
+};
+const IDENTITY = {
+  name: "Identity",
+  width: "76px",
+  ...falling(({ best }) => best.identity),
+  cell: ({ best }) => percent(best.identity),
+};
+const POSITION = {
+  name: "Position",
+  width: `${24 + 7.3 * hits.reduce((most, { best }) => Math.max(most, (spanOf(best) + strandMark(best)).length), 9)}px`,
+  kind: "number",
+  order: (a, b) => a.best.target_start - b.best.target_start,
+  cell: ({ target, best, domains }) => [
+    spanOf(best) + strandMark(best),
+    line(`${domains.length > 1 ? `+${domains.length - 1} more, ` : ""}of ${grouped(target.length)}`, "minor"),
+  ],
+};
+const COUNT = {
+  name: "Domains",
+  width: "86px",
+  ...falling((row) => row.domains.length),
+  cell: (row) => grouped(row.domains.length),
+};
+const LENGTH = {
+  name: "Length",
+  width: "92px",
+  ...falling((row) => row.target.length),
+  cell: (row) => grouped(row.target.length),
+};
+const PROFILES = {
+  ...PROFILE,
+  name: "Profiles",
+  width: "17%",
+  cell: ({ domains, best: { profile } }) => [line(profileList(domains)), line(profile.description, "minor")],
+};
+
+const COLUMNS = {
+  hit: [TARGET, PROFILE, EVALUE, BITS, COVERAGE, IDENTITY, POSITION],
+  target: [TARGET, PROFILES, EVALUE, BITS, COUNT, LENGTH],
+};

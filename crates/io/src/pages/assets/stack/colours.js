@@ -1,0 +1,51 @@
+// The colour of each cell, and the legend that explains it.
+
+const { classes } = profile.logo;
+const UNCOLOURED = "#f1f3f5";
+const washOf = (colour) => mix("#ffffff", colour, 0.62);
+const washes = [UNCOLOURED, ...classes.map(({ colour }) => washOf(colour))];
+
+/** Each upper-case letter's place in `washes`, by its character code. */
+const washIndex = new Uint8Array(128);
+classes.forEach(({ letters }, index) => {
+  const alike = isProtein ? letters : letters.replace(/[TU]/, "TU");
+  for (const letter of alike) washIndex[letter.charCodeAt(0)] = index + 1;
+});
+
+const inkOf = (letter) => classes[washIndex[letter.charCodeAt(0)] - 1].colour;
+
+/** Each wash at each confidence, as a pixel of an image. */
+const pixels = washes.map((wash) => {
+  const shades = Array.from({ length: 11 }, (_, tenths) => [...channels(shaded(wash, tenths)), 255]);
+  return new Uint32Array(Uint8Array.from(shades.flat()).buffer);
+});
+
+/** Which residues in match columns get their colour. */
+const COLOURINGS = {
+  favoured: (fit) => fit <= FAVOURED,
+  all: () => true,
+  different: (fit) => fit !== CONSENSUS,
+  none: () => false,
+};
+
+function pixelOf(view, letter, symbol, column) {
+  const code = letter.charCodeAt(0);
+  const isColoured = column >= 0 && view.colours(fitOf(column, code));
+  return pixels[isColoured ? washIndex[code] : 0][view.shades ? tenthsOf(symbol) : 10];
+}
+
+function legendOf(view) {
+  const cell = (text, colour) => html("span", { style: `background:${colour}` }, text);
+  const cells = (...parts) => html("span", { class: "cells" }, ...parts);
+  const entry = (...parts) => html("span", {}, ...parts);
+  const ramp = [4, 5, 6, 7, 8, 9, 10].map((tenths) => cell("\u00a0", shaded(UNCOLOURED, tenths)));
+  const swatches = classes.map(({ letters, name, colour }) => [cell(letters, washOf(colour)), name]);
+  return [
+    ...(isProtein
+      ? swatches.map(([swatch, name]) => entry(cells(swatch), name))
+      : [entry(cells(swatches.map(([swatch]) => swatch)), "bases")]),
+    entry(cells(cell("–", "#fff")), "deletion"),
+    entry(view.places === folded ? html("span", { class: "mark" }) : cells(cell("a", UNCOLOURED)), "insert"),
+    ...(view.shades ? [entry("confidence ≤ 0.4", cells(ramp), "1")] : []),
+  ];
+}
