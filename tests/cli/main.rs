@@ -10,6 +10,7 @@ mod habits;
 mod inputs;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod modes;
 mod options;
 mod output;

@@ -2,10 +2,14 @@
 
 mod align;
 mod build;
+mod completions;
 mod emit;
+mod findings;
 mod index;
 #[cfg(unix)]
 mod link_hmmer;
+mod man;
+mod merge;
 mod score;
 mod search;
 mod show;
@@ -27,6 +31,8 @@ pub enum Command {
     Score(score::Arguments),
     /// Find the domains, genes or repeats that match profiles or sequences
     Search(Box<search::Arguments>),
+    /// Join the shards of a search into its whole result
+    Merge(merge::Arguments),
     /// Write profiles as a library that opens at once
     Index(index::Arguments),
     /// Learn a profile, and an alignment, from unaligned sequences
@@ -40,6 +46,10 @@ pub enum Command {
     /// Make links under the names of HMMER's programs, so that pipelines run Malleus
     #[cfg(unix)]
     LinkHmmer(link_hmmer::Arguments),
+    /// Print a script that makes a shell complete commands and options
+    Completions(completions::Arguments),
+    /// Write the manual pages
+    Man(man::Arguments),
 }
 
 impl Command {
@@ -49,6 +59,7 @@ impl Command {
             Self::Align(arguments) => align::run(&arguments, session),
             Self::Score(arguments) => score::run(&arguments, session),
             Self::Search(arguments) => search::run(&arguments, session),
+            Self::Merge(arguments) => merge::run(&arguments, session),
             Self::Index(arguments) => index::run(&arguments, session),
             Self::Train(arguments) => train::run(&arguments, session),
             Self::Emit(arguments) => emit::run(&arguments, session),
@@ -56,6 +67,8 @@ impl Command {
             Self::View(arguments) => view::run(&arguments, session),
             #[cfg(unix)]
             Self::LinkHmmer(arguments) => link_hmmer::run(&arguments, session),
+            Self::Completions(arguments) => completions::run(&arguments, session),
+            Self::Man(arguments) => man::run(&arguments, session),
         }
     }
 }

@@ -1,27 +1,23 @@
 //! `malleus search`
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use clap::error::ErrorKind;
 use malleus_core::estimate::Recipe;
 use malleus_core::filter::Stringency;
-use malleus_engine::Monitor;
-use malleus_engine::choices::{CUTOFFS, HIT_FORMATS, MATRICES, QUERY_KINDS};
+use malleus_engine::choices::{CUTOFFS, MATRICES, QUERY_KINDS};
 use malleus_engine::search::{
-    CutoffKind, GivenThresholds, Iterated, Matrix, QueryKind, QueryOptions, Rounds, SearchOptions, Threshold,
-    alignments, load_queries, search, search_in_rounds,
+    CutoffKind, GivenThresholds, Iterated, Matrix, Part, QueryKind, QueryOptions, Round, Rounds,
+    SearchOptions, Threshold, load_queries, search, search_in_rounds, search_shard,
 };
-use malleus_io::hmmer::{HitTable, write_hit_table};
-use malleus_io::{
-    AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, Input, Output, ProfileFormat, write_hits,
-    write_profiles,
-};
+use malleus_engine::{Monitor, Sequences};
+use malleus_io::{Batch, HitFormat, Input, Library};
 
-use crate::options::{
-    BuildOptions, NucleotideOptions, Session, choice, number, paths, positive, screen_style,
-};
+use super::findings::{Layout, Outputs};
+use super::merge::Wishes;
+use crate::options::{BuildOptions, NucleotideOptions, Session, choice, number, paths, positive};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +35,9 @@ pub struct Arguments {
     /// The seed for splitting a region into domains
     #[arg(long, default_value_t = 42, value_name = "N")]
     seed: u64,
+    /// Do only part I of N, counted from 1, and write a shard for `malleus merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Part>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -93,26 +92,6 @@ struct Query {
     include_evalue: Option<f64>,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Search output")]
-struct Outputs {
-    /// The format [default: by the output's extension, or tsv]
-    #[arg(short, long, value_parser = choice(HIT_FORMATS))]
-    format: Option<HitFormat>,
-    /// Write the included domains as an alignment, in the format of the extension or as Stockholm
-    #[arg(long, value_name = "FILE")]
-    alignment: Option<PathBuf>,
-    /// Write the profiles of the last round
-    #[arg(long, value_name = "FILE")]
-    save_profile: Option<PathBuf>,
-    /// Write HMMER's table of targets
-    #[arg(long, value_name = "FILE")]
-    tblout: Option<PathBuf>,
-    /// Write HMMER's table of domains
-    #[arg(long, value_name = "FILE")]
-    domtblout: Option<PathBuf>,
-}
-
 impl Arguments {
     fn thresholds(&self) -> GivenThresholds {
         let (limits, query) = (&self.limits, &self.query);
@@ -137,51 +116,51 @@ impl Arguments {
             ..self.thresholds().options()
         }
     }
+
+    fn queries(&self, session: &Session) -> Result<(Library, Option<Batch>)> {
+        let (kind, building, matrix) = (self.query.query_is, self.build.building(session), self.query.matrix);
+        let options = QueryOptions { kind, building, matrix, ..QueryOptions::default() };
+        Ok(load_queries(Input::open(&self.queries)?, &options, &*session.terminal)?)
+    }
+
+    fn sequences(&self, session: &Session) -> Sequences {
+        session.sequences(&self.targets, self.nucleotides.phred)
+    }
+
+    /// Why one shard cannot do what is asked.
+    fn conflict_with_shard(&self) -> Option<String> {
+        let extra =
+            |option| format!("--shard cannot be used with {option}; give {option} to `malleus merge`");
+        let rounds = "--shard cannot be used with --rounds, since each round needs the hits of all shards";
+        (self.query.rounds.get() > 1).then(|| rounds.to_owned()).or(self.outputs.first_extra().map(extra))
+    }
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    let (inputs, outputs, rounds) =
-        (paths(&arguments.queries, &arguments.targets), &arguments.outputs, arguments.query.rounds.get());
+    if let Some(part) = arguments.shard {
+        return run_shard(arguments, part, session);
+    }
+    let (outputs, rounds) = (&arguments.outputs, arguments.query.rounds.get());
     let format = session.format(outputs.format, HitFormat::from_extension)?.unwrap_or_default();
-    let mut output = session.create(&inputs)?;
-    let extras = [&outputs.alignment, &outputs.save_profile, &outputs.tblout, &outputs.domtblout];
-    let [mut alignment, mut saved, mut tblout, mut domtblout] = session.create_extras(extras, &inputs)?;
-    let building = arguments.build.building(session);
-    let query_options = QueryOptions {
-        kind: arguments.query.query_is,
-        building,
-        matrix: arguments.query.matrix,
-        ..QueryOptions::default()
-    };
-    let queries = load_queries(Input::open(&arguments.queries)?, &query_options, &*session.terminal)?;
-    let (count, is_nucleotide) =
-        (queries.0.summaries().len(), queries.0.summaries()[0].alphabet.is_nucleotide());
-    let alignment_format = outputs
-        .alignment
-        .as_deref()
-        .and_then(AlignmentFormat::from_extension)
-        .unwrap_or(AlignmentFormat::Stockholm);
-    if alignment_format == AlignmentFormat::Sam && !is_nucleotide {
-        bail!("SAM holds only nucleotides, and the queries are protein; name a .sto or .a3m file");
-    }
-    if count > 1 && !matches!(alignment_format, AlignmentFormat::Stockholm | AlignmentFormat::Pairs) {
-        bail!("the {count} queries make {count} alignments, which only a Stockholm file (.sto) can hold");
-    }
+    let files = outputs.create(session, &paths(&arguments.queries, &arguments.targets))?;
+    let queries = arguments.queries(session)?;
+    let is_nucleotide = queries.0.summaries()[0].alphabet.is_nucleotide();
+    files.check(queries.0.summaries().len(), is_nucleotide)?;
 
-    let (sequences, options) =
-        (session.sequences(&arguments.targets, arguments.nucleotides.phred), arguments.options());
-    let Iterated { found, profiles, first_rows } = if rounds > 1 || alignment.is_some() || saved.is_some() {
+    let (sequences, options) = (arguments.sequences(session), arguments.options());
+    let findings = if rounds > 1 || outputs.need_profiles() {
+        let tell = |round: Round| {
+            if rounds > 1 {
+                session.terminal.note(&round.summary());
+            }
+            Ok(())
+        };
         search_in_rounds(
             queries,
             sequences,
             &options,
             Rounds { most: rounds, recipe: Recipe::default() },
-            |round| {
-                if rounds > 1 {
-                    session.terminal.note(&round.summary());
-                }
-                Ok(())
-            },
+            tell,
         )?
     } else {
         Iterated {
@@ -190,27 +169,30 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             first_rows: Vec::new(),
         }
     };
+    let only_included = arguments.thresholds().inclusion().is_some();
+    files.write(findings, Layout { format, is_nucleotide, only_included })
+}
 
-    let style = screen_style(&output);
-    write_hits(&mut output, &found.hits, format, style)?;
-    let per_target = if is_nucleotide { HitTable::Nucleotide } else { HitTable::Targets };
-    for (file, table) in [(&mut tblout, per_target), (&mut domtblout, HitTable::Domains)] {
-        file.iter_mut().try_for_each(|file| write_hit_table(file, &found.hits, table, false))?;
+fn run_shard(arguments: &Arguments, part: Part, session: &Session) -> Result<()> {
+    if let Some(conflict) = arguments.conflict_with_shard() {
+        clap::Error::raw(ErrorKind::ArgumentConflict, conflict + "\n").exit();
     }
-    if let Some(file) = &mut alignment {
-        let only_included = arguments.thresholds().inclusion().is_some();
-        for (profile, rows) in alignments((&profiles, &first_rows), &found.hits, only_included) {
-            AlignmentWriter::new(profile, alignment_format, AlignmentStyle::default())?
-                .write_all(file, rows)?;
-        }
+    let wishes = Wishes {
+        format: arguments.outputs.format,
+        named_format: session.output.as_deref().and_then(HitFormat::from_extension),
+        only_included: arguments.thresholds().inclusion().is_some(),
+    };
+    let mut output = session.create(&paths(&arguments.queries, &arguments.targets))?;
+    if output.is_terminal() {
+        bail!("a shard is binary; name its file with -o");
     }
-    if let Some(file) = &mut saved {
-        let format = outputs
-            .save_profile
-            .as_deref()
-            .and_then(|path: &Path| ProfileFormat::from_extension(path))
-            .unwrap_or_default();
-        write_profiles(file, &profiles.into_iter().map(Arc::unwrap_or_clone).collect::<Vec<_>>(), format)?;
+    if wishes.named_format.is_some() {
+        let name = output.name();
+        session
+            .terminal
+            .note(&format!("warning: {name} will be a binary shard, which only `malleus merge` reads"));
     }
-    Ok(Output::finish_all([Some(output), alignment, saved, tblout, domtblout].into_iter().flatten())?)
+    let (queries, sequences) = (arguments.queries(session)?, arguments.sequences(session));
+    search_shard(&queries, sequences, &arguments.options(), part, wishes.notes())?.write(&mut output)?;
+    Ok(output.finish()?)
 }

@@ -7,7 +7,7 @@ use malleus_core::{Aligned, Alphabet, GeneticCode, Placement, Reading, Strand, r
 use malleus_io::Record;
 
 /// How nucleotide sequences are read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ReadingOptions {
     /// The only strand to try, if not both.
     pub strand: Option<Strand>,

@@ -17,6 +17,7 @@
 
 mod alignment;
 mod compression;
+mod container;
 mod cutoffs;
 mod error;
 mod hits;
@@ -30,6 +31,7 @@ mod pages;
 mod parallel;
 mod profile;
 mod sequence;
+mod shard;
 mod table;
 pub mod text;
 
@@ -40,7 +42,7 @@ pub use alignment::{
 pub use error::{Error, Result};
 pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
 pub use input::{Format, Input, Kind, LIBRARY_MAGIC, Progress};
-pub use library::{Library, Summary};
+pub use library::{Library, StoredProfile, Summary};
 pub use output::{Output, Outputs, format_extension};
 pub use pages::{LogoStyle, embed_page, write_logos};
 pub use profile::{
@@ -48,4 +50,5 @@ pub use profile::{
     fetch_in_order, index_profiles, map_entries, read_profiles, write_profiles,
 };
 pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};
+pub use shard::{StoredHit, read_shard, write_shard};
 pub use table::{Cell, Table, TableFormat};

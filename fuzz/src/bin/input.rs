@@ -5,7 +5,8 @@ use malleus_io::{Format, Result};
 
 fn check(bytes: &[u8]) -> Result<()> {
     let input = malleus_fuzz::open(bytes)?;
-    let is_binary = matches!(input.format(), Format::H3m | Format::Library | Format::Foreign(_));
+    let is_binary =
+        matches!(input.format(), Format::H3m | Format::Library | Format::Shard | Format::Foreign(_));
     let content = input.into_bytes()?;
     assert!(is_binary || !content.contains(&b'\r'));
     Ok(())

@@ -5,8 +5,10 @@ mod evalues;
 mod formats;
 mod genomes;
 mod index;
+mod merge;
 mod proteins;
 mod rounds;
+mod shards;
 mod translated;
 
 use crate::support::table;

@@ -41,26 +41,52 @@ impl Cutting {
         Self { overlap, step: SEGMENT.max(8 * overlap), translates, keeps_whole, reading }
     }
 
-    fn cuts(self, targets: Alphabet) -> bool {
+    pub fn cuts(self, targets: Alphabet) -> bool {
         targets.is_nucleotide() && !self.keeps_whole
     }
 
+    pub fn reads(self, strand: Strand) -> bool {
+        self.reading.strand.is_none_or(|only| only == strand)
+    }
+
+    /// What one sequence adds to the size of the search.
+    pub fn space_of(self, alphabet: Alphabet, length: usize) -> Space {
+        let (residues, strands) = (length as u64, if self.reading.strand.is_some() { 1 } else { 2 });
+        match self.cuts(alphabet) {
+            true => Space { targets: 1, whole: 0, residues, bases: strands * residues },
+            false => Space { targets: 1, whole: 1, residues, bases: 0 },
+        }
+    }
+
+    pub fn segments_of(self, record: usize, length: usize) -> impl Iterator<Item = Segment> {
+        let starts = (0..length.saturating_sub(self.overlap).max(1)).step_by(self.step);
+        starts
+            .map(move |start| Segment { record, bases: start..length.min(start + self.step + self.overlap) })
+    }
+
     fn segments(self, batch: &Batch) -> impl Iterator<Item = Segment> {
-        batch.iter().enumerate().flat_map(move |(record, sequence)| {
-            let length = sequence.residues.len();
-            let starts = (0..length.saturating_sub(self.overlap).max(1)).step_by(self.step);
-            starts.map(move |start| Segment {
-                record,
-                bases: start..length.min(start + self.step + self.overlap),
-            })
-        })
+        batch
+            .iter()
+            .enumerate()
+            .flat_map(move |(record, sequence)| self.segments_of(record, sequence.residues.len()))
     }
 }
 
 #[derive(Clone)]
-struct Segment {
-    record: usize,
-    bases: Range<usize>,
+pub(super) struct Segment {
+    pub record: usize,
+    pub bases: Range<usize>,
+}
+
+/// Some of the targets that fall to one shard.
+pub(super) struct Hand {
+    pub batch: Arc<Batch>,
+    /// The one strand of one segment that is meant, if not the whole batch.
+    pub only: Option<(Segment, Strand)>,
+    /// The places of its sequences among all targets.
+    pub indexes: Vec<u64>,
+    /// What has been read since the hand before, for whichever shard.
+    pub read: Space,
 }
 
 /// Some targets, which the first thread to need them digitises.
@@ -74,6 +100,7 @@ enum Source {
     Text(Portion),
     /// A part of a sequence that is too long for one block.
     Parsed(Arc<Batch>, Segment),
+    Dealt(Hand),
 }
 
 /// The blocks of portions that were asked to have about `bytes`.
@@ -93,6 +120,15 @@ pub(super) fn of(
         Ok(sources) => sources.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
     });
+    numbered(sources)
+}
+
+/// A block for each hand.
+pub(super) fn of_hands(hands: impl Iterator<Item = Result<Hand>>) -> impl Iterator<Item = Result<Block>> {
+    numbered(hands.map(|hand| hand.map(Source::Dealt)))
+}
+
+fn numbered(sources: impl Iterator<Item = Result<Source>>) -> impl Iterator<Item = Result<Block>> {
     sources.enumerate().map(|(number, source)| {
         Ok(Block { number, source: Mutex::new(Some(source?)), targets: OnceLock::new() })
     })
@@ -104,6 +140,7 @@ impl Block {
         let mut failure = Ok(());
         let targets = self.targets.get_or_init(|| match self.source.lock().ok()?.take()? {
             Source::Parsed(batch, segment) => Some(Targets::new(batch, Some(segment), cutting)),
+            Source::Dealt(hand) => Some(Targets::dealt(hand, *cutting)),
             Source::Text(portion) => {
                 let parsed = portion.parse().map_err(|error| failure = Err(error));
                 Some(Targets::new(Arc::new(parsed.ok()?.0), None, cutting))
@@ -144,6 +181,8 @@ pub(super) struct Targets {
     pub are_whole: bool,
     /// The first of the batch's records that lies in this block.
     pub first_record: usize,
+    /// The places of its sequences among all targets, if they were dealt to a shard.
+    indexes: Option<Vec<u64>>,
     pub codes: Vec<u8>,
     /// The three frames of a stretch follow one another, each starting a base later.
     pub tracks: Vec<Track>,
@@ -155,15 +194,16 @@ pub(super) struct Targets {
 impl Targets {
     fn new(batch: Arc<Batch>, only: Option<Segment>, cutting: &Cutting) -> Self {
         let first_record = only.as_ref().map_or(0, |segment| segment.record);
-        let (codes, tracks, units, space) = Default::default();
+        let (indexes, codes, tracks, units, space) = Default::default();
         let are_whole = !cutting.cuts(batch.alphabet());
-        let mut targets = Self { batch: batch.clone(), are_whole, first_record, codes, tracks, units, space };
+        let mut targets =
+            Self { batch: batch.clone(), are_whole, first_record, indexes, codes, tracks, units, space };
         if are_whole {
             targets.codes.reserve(batch.residue_count());
-            batch
-                .iter()
-                .enumerate()
-                .for_each(|(record, sequence)| targets.add_whole(record, sequence.residues));
+            for (record, sequence) in batch.iter().enumerate() {
+                targets.add_whole(record, sequence.residues);
+                targets.space += cutting.space_of(batch.alphabet(), sequence.residues.len());
+            }
             return targets;
         }
         let mut strands = [Vec::new(), Vec::new()];
@@ -173,18 +213,23 @@ impl Targets {
                 targets.add_stretch(Segment { bases, ..segment }, letters, cutting, &mut strands);
             }
             if segment.bases.end == letters.len() {
-                let (residues, strands) =
-                    (letters.len() as u64, if cutting.reading.strand.is_some() { 1 } else { 2 });
-                targets.space += Space { targets: 1, whole: 0, residues, bases: strands * residues };
+                targets.space += cutting.space_of(batch.alphabet(), letters.len());
             }
         }
         targets
     }
 
-    /// One of the batch's records, numbered from the start of the block.
+    fn dealt(Hand { batch, only, indexes, read }: Hand, mut cutting: Cutting) -> Self {
+        let (segment, strand) = only.unzip();
+        cutting.reading.strand = strand.or(cutting.reading.strand);
+        Self { indexes: Some(indexes), space: read, ..Self::new(batch, segment, &cutting) }
+    }
+
+    /// One of the batch's records, numbered from the start of the block unless it was dealt.
     pub fn target(&self, record: usize) -> Target {
         let Record { name, description, residues, .. } = self.batch.get(record);
-        let (index, length) = ((record - self.first_record) as u64, residues.len());
+        let (place, length) = (record - self.first_record, residues.len());
+        let index = self.indexes.as_ref().map_or(place as u64, |indexes| indexes[place]);
         Target { index, name: name.to_owned(), description: description.to_owned(), length }
     }
 
@@ -197,7 +242,6 @@ impl Targets {
         let start = self.codes.len();
         self.batch.alphabet().encode_onto(letters, &mut self.codes);
         self.add_track(record, Reading::default(), 0, start);
-        self.space += Space { targets: 1, whole: 1, residues: letters.len() as u64, bases: 0 };
     }
 
     fn add_stretch(
@@ -214,10 +258,10 @@ impl Targets {
         for (strand, codes, offset) in
             [(Strand::Plus, plus, bases.start), (Strand::Minus, minus, letters.len() - bases.end)]
         {
-            let strand = Some(strand);
-            if cutting.reading.strand.is_some() && cutting.reading.strand != strand {
+            if !cutting.reads(strand) {
                 continue;
             }
+            let strand = Some(strand);
             for skipped in 0..if cutting.translates { 3 } else { 1 } {
                 let (start, first) = (self.codes.len(), offset + skipped);
                 if cutting.translates {
@@ -267,7 +311,7 @@ pub(super) fn open_frames(codes: &[u8], within: Range<usize>) -> impl Iterator<I
 }
 
 /// What is left of `bases` without the long runs of `N`.
-fn known_stretches(letters: &[u8], bases: Range<usize>) -> Vec<Range<usize>> {
+pub(super) fn known_stretches(letters: &[u8], bases: Range<usize>) -> Vec<Range<usize>> {
     let mut stretches: Vec<Range<usize>> = Vec::new();
     for start in bases.clone().step_by(UNKNOWN_RUN) {
         let end = bases.end.min(start + UNKNOWN_RUN);

@@ -3,6 +3,7 @@
 //! Targets are read once, in [`blocks`]. Profiles are grouped into banks, which the ungapped filter scans
 //! together. A task is one bank on one block: it [`scan`]s the block, and takes each of the bank's profiles
 //! through the other filters to its domains. The [`report`] then applies E-values and thresholds.
+//! [`shards`] spread the first half over many machines.
 
 mod best;
 mod blocks;
@@ -13,6 +14,7 @@ mod queries;
 mod report;
 mod rounds;
 mod scan;
+mod shards;
 mod windows;
 
 use std::sync::Arc;
@@ -20,13 +22,16 @@ use std::sync::Arc;
 use malleus_core::filter::Passes;
 use malleus_core::{Alphabet, Hit, Target};
 use malleus_io::Library;
+use serde::{Deserialize, Serialize};
 
 pub use options::{CutoffKind, GivenThresholds, SearchOptions, Threshold, Thresholds};
 pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
 pub use rounds::{Iterated, Round, Rounds, alignments, search_in_rounds};
+pub use shards::{Merged, Part, Shard, merge, search_shard};
 
 use self::blocks::{Block, Cutting};
 use self::scan::Scanner;
+use self::shards::Dealer;
 use crate::profiles::common_alphabet;
 use crate::{Result, Sequences, pipeline};
 
@@ -34,7 +39,7 @@ use crate::{Result, Sequences, pipeline};
 const TRANSLATED_LENGTH: usize = 350;
 
 /// How much was searched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Space {
     /// The number of target sequences.
     pub targets: u64,
@@ -61,6 +66,18 @@ pub struct Found {
 
 /// Searches sequences with every profile of a library.
 pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) -> Result<Found> {
+    let mut found = gather(library, sequences, options, None)?;
+    report::finish(&mut found, library.summaries(), options);
+    Ok(found)
+}
+
+/// The hits that may be reported, in all targets or in those that a dealer gives out.
+fn gather(
+    library: &Library,
+    sequences: Sequences,
+    options: &SearchOptions,
+    dealer: Option<&mut Dealer>,
+) -> Result<Found> {
     let summaries = library.summaries();
     let alphabet = common_alphabet(summaries.iter().map(|summary| (&*summary.label.name, summary.alphabet)))?;
     summaries.iter().try_for_each(|summary| options.check(summary))?;
@@ -68,8 +85,13 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
     let scanner = Scanner::new(library, &cached, options);
     let cutting = Cutting::new(summaries, options);
 
-    let bytes = block_bytes(sequences.stored_size(), scanner.banks(), alphabet, options.is_filtered());
-    let blocks = blocks::of(sequences.portions(bytes, alphabet), bytes, cutting);
+    let share = sequences.stored_size().map(|size| size / dealer.as_deref().map_or(1, Dealer::shards));
+    let bytes = block_bytes(share, scanner.banks(), alphabet, options.is_filtered());
+    let (portions, is_dealt) = (sequences.portions(bytes, alphabet), dealer.is_some());
+    let blocks: Box<dyn Iterator<Item = _> + Send> = match dealer {
+        Some(dealer) => Box::new(blocks::of_hands(dealer.hands(portions, bytes, cutting))),
+        None => Box::new(blocks::of(portions, bytes, cutting)),
+    };
     let work = |(block, bank): (Arc<Block>, usize), state: &mut scan::State| {
         let Some(targets) = block.targets(&cutting)? else { return Ok(None) };
         if bank == 0 {
@@ -83,12 +105,12 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
         )))
     };
     let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
-    // For each block, the number of targets that have ended before it.
+    // For each block, the number of targets that have ended before it. A dealer has counted them in.
     let mut firsts = Vec::new();
     pipeline::run(tasks(blocks, scanner.banks()), work, |done| {
         let Some((block, ended, (mut hits, passes))) = done else { return Ok(()) };
         if let Some((space, listed)) = ended {
-            let first = found.space.targets;
+            let first = if is_dealt { 0 } else { found.space.targets };
             firsts.push(first);
             found
                 .targets
@@ -101,7 +123,6 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
         passes.into_iter().for_each(|(query, passes)| found.passes[query] += passes);
         Ok(())
     })?;
-    report::finish(&mut found, summaries, options);
     Ok(found)
 }
 

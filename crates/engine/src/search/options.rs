@@ -3,11 +3,12 @@
 use malleus_core::Cutoff;
 use malleus_core::filter::Stringency;
 use malleus_io::{Summary, text};
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, ReadingOptions, Result};
 
 /// What a target or a domain must reach.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Threshold {
     /// At most this E-value; for a protein's domains, the conditional one.
     Evalue(f64),
@@ -25,7 +26,7 @@ impl Threshold {
 }
 
 /// The thresholds of one profile.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thresholds {
     /// For reporting a target, or a hit in nucleotides.
     pub target: Threshold,
@@ -47,7 +48,7 @@ impl Default for Thresholds {
 }
 
 /// One of a profile's curated cutoffs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CutoffKind {
     /// `GA`
     Gathering,
@@ -58,7 +59,7 @@ pub enum CutoffKind {
 }
 
 /// How to search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchOptions {
     /// The thresholds, where no cutoff applies.
     pub thresholds: Thresholds,
@@ -81,6 +82,7 @@ pub struct SearchOptions {
     /// Whether to list every target in [`Found::targets`](super::Found::targets).
     pub lists_targets: bool,
     /// The filters, in place of the usual ones for the alphabet.
+    #[serde(with = "super::shards::encoding::stringency")]
     pub stringency: Option<Stringency>,
     /// Whether scores are corrected for biased composition.
     pub corrects_bias: bool,
@@ -89,6 +91,7 @@ pub struct SearchOptions {
     /// The most targets that are reported for each query.
     pub max_hits: Option<usize>,
     /// Strands and genetic code.
+    #[serde(with = "super::shards::encoding::reading")]
     pub reading: ReadingOptions,
     /// The seed for splitting a region into domains.
     pub seed: u64,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use malleus_core::Hit;
+use malleus_core::{Domain, Hit};
 use malleus_io::Summary;
 
 use super::{Found, SearchOptions, Space, TRANSLATED_LENGTH, Threshold, best};
@@ -37,22 +37,33 @@ pub(super) fn least_bits(
     }
 }
 
-pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOptions) {
-    let Found { hits, space, .. } = found;
-    drop_twins(hits);
-    let pvalue = |query: usize, bits: f32| profiles[query].calibration.forward.exponential_log_p(bits.into());
+/// Gives hits their E-values in a search of this size, and keeps those that pass.
+pub(super) fn keep_passing(hits: &mut Vec<Hit>, space: Space, profiles: &[Summary], options: &SearchOptions) {
     hits.retain_mut(|hit| {
         let (profile, is_whole) = (&profiles[hit.query], hit.reading.strand.is_none());
         let own_bases = hit.target.length as u64 * if options.reading.strand.is_some() { 1 } else { 2 };
-        let space = if options.is_scan { Space { bases: own_bases, ..*space } } else { *space };
+        let space = if options.is_scan { Space { bases: own_bases, ..space } } else { space };
         let chances = chances(profile, is_whole, space, profiles.len(), options);
-        hit.evalue = pvalue(hit.query, hit.bits).exp() * chances;
+        hit.evalue = log_pvalue(profile, hit.bits).exp() * chances;
         hit.domains
             .iter_mut()
-            .for_each(|domain| domain.evalue = pvalue(hit.query, domain.bits).exp() * chances);
+            .for_each(|domain| domain.evalue = log_pvalue(profile, domain.bits).exp() * chances);
         options.thresholds_of(profile).target.passes(hit.bits, hit.evalue)
     });
+}
 
+fn log_pvalue(profile: &Summary, bits: f32) -> f64 {
+    profile.calibration.forward.exponential_log_p(bits.into())
+}
+
+/// The report depends only on which hits pass: not on their order, nor on what else was kept on the way.
+/// That is what makes it the same for any threads and any shards.
+pub(super) fn finish(found: &mut Found, profiles: &[Summary], options: &SearchOptions) {
+    let Found { hits, space, .. } = found;
+    keep_passing(hits, *space, profiles, options);
+    drop_twins(hits);
+
+    let pvalue = |query: usize, bits: f32| log_pvalue(&profiles[query], bits);
     let asker = |hit: &Hit| if options.is_scan { hit.target.index } else { hit.query as u64 };
     let place = |hit: &Hit| (hit.query, hit.target.index, hit.domains[0].span.start, hit.reading);
     let includes_by_bits = matches!(options.thresholds.included_target, Threshold::Bits(_));
@@ -109,7 +120,8 @@ fn judge_domains(
 /// Of two hits in nucleotides that are the same one, seen from neighbouring segments, keeps the better.
 fn drop_twins(hits: &mut Vec<Hit>) {
     let lane = |hit: &Hit| (hit.query, hit.target.index, hit.reading.strand);
-    hits.sort_by_key(|hit| (lane(hit), hit.domains[0].span.start, hit.domains[0].span.end));
+    let place = |hit: &Hit| (lane(hit), hit.domains[0].span.start, hit.domains[0].span.end);
+    hits.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| details(a).cmp(&details(b))));
     hits.dedup_by(|next, kept| {
         let (a, b) = (&kept.domains[0].span, &next.domains[0].span);
         let is_twin =
@@ -119,4 +131,13 @@ fn drop_twins(hits: &mut Vec<Hit>) {
         }
         is_twin
     });
+}
+
+/// All else that can tell two hits at one place apart.
+fn details(hit: &Hit) -> impl Ord + '_ {
+    let Domain { bits, bias, accuracy, identity, envelope, residues, path, confidence, frameshifts, .. } =
+        &hit.domains[0];
+    let scores = [bits, bias, accuracy, identity].map(|score| score.to_bits());
+    let runs: Vec<_> = path.runs().iter().map(|run| (run.op as u8, run.len)).collect();
+    (scores, hit.reading, envelope.start, envelope.end, runs, residues, confidence, frameshifts)
 }

@@ -157,7 +157,7 @@ impl SearchOptions {
     pub const ROUND_INCLUSION: Threshold = Threshold::Evalue(0.001);
 }
 
-fn first_row(record: malleus_io::Record) -> Aligned {
+pub(super) fn first_row(record: malleus_io::Record) -> Aligned {
     let (name, description, length) =
         (record.name.to_owned(), record.description.to_owned(), record.residues.len());
     let path = [(Op::Match, length)].into_iter().collect();

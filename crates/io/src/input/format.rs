@@ -36,6 +36,7 @@ pub enum Format {
     H3m,
     Json,
     Library,
+    Shard,
     Stockholm,
     Clustal,
     Stack,
@@ -59,6 +60,7 @@ impl Format {
     pub fn of_binary(magic: &[u8]) -> Option<Self> {
         Some(Self::Foreign(match magic {
             _ if magic.starts_with(LIBRARY_MAGIC) => return Some(Self::Library),
+            _ if magic.starts_with(crate::shard::MAGIC) => return Some(Self::Shard),
             _ if h3m::version(magic).is_some() => return Some(Self::H3m),
             [_, 0xed | 0xe6 | 0xf0, 0xed | 0xb3, 0xe8 | 0xb3, ..] => {
                 "a binary HMMER file that is not an .h3m of version 3/b to 3/f; use the text profile"
@@ -133,7 +135,7 @@ impl Format {
             }
             Self::Fasta => Kind::Fasta,
             Self::Fastq | Self::GenBank | Self::Embl => Kind::Sequences,
-            Self::Foreign(_) => Kind::Unknown,
+            Self::Shard | Self::Foreign(_) => Kind::Unknown,
         }
     }
 
@@ -144,6 +146,7 @@ impl Format {
             Self::Hmm | Self::H3m => "a HMMER profile; check the order of the files",
             Self::Json => "JSON, as used for a profile; check the order of the files",
             Self::Library => "a profile library",
+            Self::Shard => "a shard of a search, which `malleus merge` reads",
             Self::Stockholm => "a Stockholm alignment",
             Self::Clustal => "a Clustal alignment",
             Self::Stack => "a stack alignment",

@@ -1,13 +1,5 @@
-//! The index file. Nothing in it depends on the CPU that wrote it.
-//!
-//! | Bytes | Content |
-//! | --- | --- |
-//! | 8 | [`LIBRARY_MAGIC`] |
-//! | 4 | the format version |
-//! | 4 | the CRC-32 of everything after the header |
-//! | 8 | where the catalogue starts |
-//! | 8 | the file's length |
-//! | | each profile's ungapped scores, then each profile, then the catalogue in postcard's encoding |
+//! The index file: a [`Container`] of each profile's ungapped scores, then each profile, then the catalogue
+//! in postcard's encoding.
 
 use std::io::Write;
 
@@ -16,11 +8,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Place, Summary};
+use crate::container::{Container, HEADER, serialised};
 use crate::profile::check;
 use crate::{LIBRARY_MAGIC, Result};
 
-const VERSION: u32 = 1;
-const HEADER: usize = 32;
+const INDEX: Container = Container { noun: "index", magic: LIBRARY_MAGIC, version: 1 };
 
 /// What the summary lacks. Numbers are little-endian floats, which need no parsing.
 #[derive(Serialize, Deserialize)]
@@ -38,7 +30,7 @@ pub(super) fn write(library: &Library, out: &mut dyn Write) -> Result<()> {
     let numbers = || (0..library.summaries.len()).into_par_iter();
     let mut parts: Vec<Vec<u8>> =
         numbers().map(|index| bytemuck::cast_slice(library.ungapped(index).thirds).to_vec()).collect();
-    parts.extend(numbers().map(|index| Ok(encode(&*library.profile(index)?))).collect::<Result<Vec<_>>>()?);
+    parts.extend(numbers().map(|index| Ok(library.body(index)?.into_owned())).collect::<Result<Vec<_>>>()?);
     let mut end = HEADER;
     let next_range = |part: &Vec<u8>| {
         end += part.len();
@@ -52,61 +44,24 @@ pub(super) fn write(library: &Library, out: &mut dyn Write) -> Result<()> {
         .zip(profiles.iter().cloned())
         .map(|(ungapped, profile)| Place { ungapped, profile });
     parts.push(serialised(&library.summaries.iter().zip(places).collect::<Vec<_>>()));
-
-    let mut checksum = crc32fast::Hasher::new();
-    parts.iter().for_each(|part| checksum.update(part));
-    let length = HEADER + parts.iter().map(Vec::len).sum::<usize>();
-    out.write_all(LIBRARY_MAGIC)?;
-    out.write_all([VERSION, checksum.finalize()].map(u32::to_le_bytes).as_flattened())?;
-    out.write_all([end as u64, length as u64].map(u64::to_le_bytes).as_flattened())?;
-    Ok(parts.iter().try_for_each(|part| out.write_all(part))?)
+    Ok(INDEX.write(out, &parts)?)
 }
 
 /// Checks the whole file, and lists its profiles.
 pub(super) fn catalogue(bytes: &[u8]) -> std::result::Result<Vec<(Summary, Place)>, String> {
-    let (header, body) = bytes.split_at_checked(HEADER).ok_or("the index is truncated")?;
-    let field = |start: usize, size: usize| {
-        header[start..][..size].iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
-    };
-    let (version, checksum, start, length) = (field(8, 4), field(12, 4), field(16, 8), field(24, 8));
-    if version != u64::from(VERSION) {
-        return Err(format!("the index has format version {version}, and this Malleus reads {VERSION}"));
-    }
-    if length != bytes.len() as u64 {
-        return Err(format!(
-            "the index is truncated or damaged: it has {} bytes, and should have {length}",
-            bytes.len()
-        ));
-    }
-    let hash = |part: &[u8]| {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(part);
-        hasher
-    };
-    let join = |mut first: crc32fast::Hasher, second| {
-        first.combine(&second);
-        first
-    };
-    if u64::from(body.par_chunks(1 << 20).map(hash).reduce(Default::default, join).finalize()) != checksum {
-        return Err("the index is damaged: its checksum does not match".into());
-    }
     let is_sound = |(summary, place): &(Summary, Place)| {
         let cells = bytes.get(place.ungapped.clone()).map(<[u8]>::len);
         check::length(summary.columns).is_ok()
             && cells == Some(summary.columns * summary.alphabet.codes())
             && bytes.get(place.profile.clone()).is_some()
     };
-    let listed = bytes.get(start as usize..).and_then(|rest| postcard::from_bytes::<Vec<_>>(rest).ok());
+    let listed = postcard::from_bytes::<Vec<_>>(INDEX.last_part(bytes)?).ok();
     listed
         .filter(|listed| !listed.is_empty() && listed.iter().all(is_sound))
         .ok_or_else(|| "the index's catalogue is damaged".into())
 }
 
-fn serialised(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can always be encoded")
-}
-
-fn encode(profile: &Profile) -> Vec<u8> {
+pub(super) fn encode(profile: &Profile) -> Vec<u8> {
     let bytes = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<_>>();
     let nodes: Vec<_> = profile.inserts.chunks(profile.alphabet.size()).collect();
     let runs = || nodes.chunk_by(|a, b| a == b);

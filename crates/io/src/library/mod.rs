@@ -6,6 +6,7 @@
 mod bytes;
 mod index;
 mod pressed;
+mod stored;
 
 use std::io::Write;
 use std::ops::Range;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use self::bytes::Bytes;
 use self::pressed::Pressed;
+pub use self::stored::StoredProfile;
 use crate::input::Format;
 use crate::{Error, Input, Kind, Result};
 

@@ -1,0 +1,72 @@
+//! Shell completions and manual pages.
+
+use crate::support::{Folder, assert_says};
+
+/// The commands that `--help` lists.
+fn commands(folder: &Folder) -> Vec<String> {
+    let help = folder.out("--help");
+    let lines = help.lines().skip_while(|&line| line != "Commands:").take_while(|line| !line.is_empty());
+    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|&name| !["", "help"].contains(&name)).map(String::from).collect()
+}
+
+#[test]
+fn every_shell_is_told_of_every_command() {
+    let folder = Folder::new();
+    let commands = commands(&folder);
+    assert!(commands.len() > 10);
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = folder.out(&format!("completions {shell}"));
+        assert_says(&script, &commands.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_commands_options_and_values() {
+    let folder = Folder::new();
+    let offers = |words: &str| {
+        let script = format!(
+            r#"source <(malleus completions bash)
+            read -r function < <(complete -p malleus | sed 's/.* -F //; s/ .*//')
+            COMP_WORDS=(malleus {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            "$function" malleus "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[*]}}""#
+        );
+        folder.shell(0, &script).out
+    };
+    assert_eq!(offers("mer"), "merge\n");
+    assert_eq!(offers("search a b --sha"), "--shard\n");
+    assert_eq!(offers("search --cutoff ''"), "ga tc nc\n");
+    assert_eq!(offers("link-hmmer --qu"), "--quiet\n");
+}
+
+#[test]
+fn each_command_has_a_page() {
+    let folder = Folder::new();
+    folder.run("man share/man1");
+    assert_eq!(folder.read("share/man1/malleus.1"), folder.out("man"));
+    for command in commands(&folder) {
+        assert_says(&folder.read(&format!("share/man1/malleus-{command}.1")), &[".SH SYNOPSIS", "threads"]);
+    }
+    assert_says(&folder.error("man globins.afa"), &["cannot make globins.afa"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs man"]
+fn man_renders_the_pages_without_warnings() {
+    let folder = Folder::new();
+    folder.run("man share/man1");
+    let render = |page: &str| {
+        let printed =
+            folder.shell(0, &format!("LC_ALL=C.UTF-8 MANWIDTH=100 man --warnings --nj --nh -M share {page}"));
+        assert_eq!(printed.err, "", "{page}");
+        printed.out
+    };
+    assert_says(&render("malleus"), &["malleus-search(1)", "Malleus Manual", "--shard 2/8", "EXIT STATUS"]);
+    assert_says(&render("malleus-search"), &["malleus search", "--shard", "--cutoff"]);
+    for command in commands(&folder) {
+        assert_says(&render(&format!("malleus-{command}")), &["NAME", "OPTIONS"]);
+    }
+}
