@@ -7,6 +7,7 @@ mod emit;
 mod errors;
 mod formats;
 mod habits;
+mod hmmer;
 mod inputs;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -78,3 +78,11 @@ pub fn calibrate_if_needed(profile: &mut malleus_core::Profile) {
         profile.complete_statistics();
     }
 }
+
+/// A parser for a number from 0 to 1.
+pub fn share(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or_else(|| "it must be from 0 to 1".into())
+}

@@ -3,9 +3,13 @@
 //! Pipelines depend on HMMER's habits: the version stands on the second line of `-h`, every failure exits
 //! with 1, an unknown option fails even beside `-h`, and nothing unasked goes to standard error.
 
+mod align;
+mod build;
 mod common;
 mod convert;
+mod emit;
 mod fetch;
+mod modelling;
 mod press;
 mod search;
 mod stat;
@@ -23,6 +27,10 @@ use malleus_io::text;
 /// The programs. Each one's summary also heads its report.
 #[derive(Subcommand)]
 enum Program {
+    /// align sequences to a profile
+    Hmmalign(align::Arguments),
+    /// build profiles from alignments
+    Hmmbuild(Box<build::Arguments>),
     /// search sequences with profiles
     Hmmsearch(search::Hmmsearch),
     /// search profiles with sequences
@@ -37,6 +45,8 @@ enum Program {
     Nhmmscan(search::Nhmmscan),
     /// write profiles in HMMER3's text or binary format
     Hmmconvert(convert::Arguments),
+    /// draw sequences from profiles
+    Hmmemit(emit::Arguments),
     /// take profiles out of a file by name or accession
     Hmmfetch(fetch::Arguments),
     /// write the four binary files of a profile library
@@ -54,13 +64,19 @@ impl Program {
             Self::Jackhmmer(program) => program.run(call),
             Self::Nhmmer(program) => program.run(call),
             Self::Nhmmscan(program) => program.run(call),
+            Self::Hmmalign(arguments) => align::run(&arguments),
+            Self::Hmmbuild(arguments) => build::run(&arguments, call),
             Self::Hmmconvert(arguments) => convert::run(&arguments),
+            Self::Hmmemit(arguments) => emit::run(&arguments),
             Self::Hmmfetch(arguments) => fetch::run(&arguments),
             Self::Hmmpress(arguments) => press::run(&arguments),
             Self::Hmmstat(arguments) => stat::run(&arguments, call),
         }
     }
 }
+
+/// An option that a report mentions: its label there, and its value, in which `{}` is what was given.
+type Setting = (&'static str, &'static str, &'static str);
 
 /// One run of one program.
 pub struct Call {
@@ -120,6 +136,13 @@ impl Call {
         let value = self.matches.try_get_raw(option).ok()??.next()?;
         let was_typed = self.matches.value_source(option) == Some(ValueSource::CommandLine);
         was_typed.then(|| text::line(&value.to_string_lossy()).into_owned())
+    }
+
+    /// The label and value of each setting that was given.
+    fn settings(&self, known: &[Setting]) -> impl Iterator<Item = (&'static str, String)> {
+        known
+            .iter()
+            .filter_map(|&(option, label, value)| Some((label, value.replace("{}", &self.given(option)?))))
     }
 
     fn command_line(&self) -> String {

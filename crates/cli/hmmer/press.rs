@@ -52,9 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Ok(())
     })?;
     index.write(&mut outputs[3], &path.to_string_lossy())?;
-    // A full disk must show before any of the four takes its name.
-    outputs.iter_mut().try_for_each(Output::flush)?;
-    outputs.into_iter().try_for_each(Output::finish)?;
+    Output::finish_all(outputs)?;
 
     let [models, filters, rest, keys] = paths.each_ref().map(|path| path.display());
     writeln!(report, "Working...    done.\nPressed and indexed {}.", indexed(&index))?;

@@ -15,6 +15,8 @@ pub struct Alignment {
     pub reference: Option<Vec<u8>>,
     /// One ASCII character of consensus structure a column (`SS_cons`).
     pub structure: Option<Vec<u8>>,
+    /// The weight of each row, if the file gives all of them one (`WT`).
+    pub weights: Option<Vec<f64>>,
 }
 
 /// One sequence of an alignment.

@@ -65,7 +65,7 @@ impl Profile {
 }
 
 /// An index in proportion to its weight, or 0 if all are zero. Files round, so the sum need not be 1.
-fn draw(weights: &[f32], random: &mut impl Rng) -> usize {
+pub(crate) fn draw(weights: &[f32], random: &mut impl Rng) -> usize {
     let sums = || {
         weights.iter().scan(0.0, |sum, &weight| {
             *sum += f64::from(weight);

@@ -1,6 +1,6 @@
 //! The `emit` job: sequences drawn from one profile.
 
-use malleus_core::{Aligned, Profile, Reading, Strand};
+use malleus_core::{Aligned, Profile, Reading, Strand, TargetModel};
 use malleus_io::text;
 
 use crate::align::keyed_random;
@@ -32,4 +32,17 @@ pub fn emit<T: Send>(
     let size = ((PORTION_STEPS / steps) as usize).max(1);
     let work = |first: u64, (): &mut ()| Ok(prepare((first..=count).take(size).map(one).collect()));
     pipeline::run((1..=count).step_by(size).map(Ok), work, sink)
+}
+
+/// The letters of `count` whole targets. Each depends only on the profile, the seed and its number.
+pub fn emit_targets(
+    profile: &Profile,
+    model: TargetModel,
+    count: u64,
+    seed: u64,
+) -> impl Iterator<Item = Vec<u8>> {
+    (1..=count).map(move |number| {
+        let mut random = keyed_random(seed, &[profile.label.name.as_bytes(), &number.to_le_bytes()]);
+        profile.alphabet.decode(&profile.emit_target(model, &mut random))
+    })
 }

@@ -40,6 +40,15 @@ pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> 
 
 /// A profile for each alignment of a file. One that has no name takes the file's.
 pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
+    build_each(input, building, |alignment, file, building| build_profile(&alignment, file, building))
+}
+
+/// Calls `build` on each alignment of a file, with the file's name and its alphabet settled.
+pub fn build_each<T: Send>(
+    input: Input,
+    building: &Building,
+    build: impl Fn(Alignment, &str, &Building) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let file = input.name().to_owned();
     let alignments = read_alignments(input).map_err(|error| match error.is_unaligned() {
         true => Error::Refused(format!("{error}; `malleus train` learns a profile from unaligned sequences")),
@@ -52,7 +61,7 @@ pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>>
         if alignment.label.name.is_empty() && !is_alone {
             alignment.label.name = format!("{}-{}", name_of(&file), index + 1);
         }
-        build_profile(&alignment, &file, &building)
+        build(alignment, &file, &building)
     });
     // Collected first, so that the error reported is the earliest one on any number of threads.
     built.collect::<Vec<_>>().into_iter().collect()

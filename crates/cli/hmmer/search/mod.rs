@@ -11,10 +11,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use malleus_engine::search::QueryKind;
 
-use self::options::{Common, Cutoffs, Domains, Gaps, SavedAlignment, Scoring, Windows};
+use self::options::{Common, Cutoffs, Domains, SavedAlignment, Scoring, Windows};
 use self::plan::Plan;
 pub use self::rounds::Jackhmmer;
 use super::Call;
+use super::modelling::Gaps;
 
 #[derive(clap::Args)]
 #[command(mut_group("Cutoffs", Cutoffs::without_domain_thresholds))]

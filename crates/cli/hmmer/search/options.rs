@@ -9,6 +9,7 @@ use malleus_engine::search::{CutoffKind, Matrix, QueryKind, Threshold};
 
 use super::plan::Plan;
 use crate::hmmer::common::{self, Threads};
+use crate::hmmer::modelling::Gaps;
 use crate::options::{choice, number, positive};
 
 /// Options that change a plan.
@@ -242,25 +243,9 @@ impl Group for SavedAlignment {
     }
 }
 
-/// For single sequences as queries.
-#[derive(clap::Args)]
-pub struct Gaps {
-    /// The probability of opening a gap [default: 0.02; for nucleotides 0.03125]
-    #[arg(long, value_name = "P", value_parser = |text: &str| probability(text, 0.5))]
-    popen: Option<f32>,
-    /// The probability of extending one [default: 0.4; for nucleotides 0.75]
-    #[arg(long, value_name = "P", value_parser = |text: &str| probability(text, 1.0))]
-    pextend: Option<f32>,
-}
-
-fn probability(text: &str, limit: f32) -> Result<f32, String> {
-    let value = text.parse().ok().filter(|value| (0.0..limit).contains(value));
-    value.ok_or_else(|| format!("it must be a number from 0 to below {limit}"))
-}
-
 impl Group for Gaps {
     fn apply(&self, plan: &mut Plan) {
-        (plan.query.gap_open, plan.query.gap_extend) = (self.popen, self.pextend);
+        plan.query = self.adjust(plan.query);
     }
 }
 

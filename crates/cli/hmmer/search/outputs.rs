@@ -7,9 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use malleus_core::{Aligned, Hit, Profile, Reading};
 use malleus_io::hmmer::{HitTable, push_dfam_table, push_pfam_table, write_hit_table};
-use malleus_io::{
-    AlignmentFormat, AlignmentStyle, AlignmentWriter, Library, Output, ProfileFormat, text, write_profiles,
-};
+use malleus_io::{HmmerAlignment, HmmerLayout, Library, Output, ProfileFormat, text, write_profiles};
 use rayon::prelude::*;
 
 use super::plan::{Answer, Plan};
@@ -161,7 +159,7 @@ impl Parts {
         }
         let Some(path) = &plan.paths.alignment else { return Ok(()) };
         let file = path.to_string_lossy();
-        Ok(match push_alignment(&mut self.alignment, query, hits)? {
+        Ok(match push_alignment(&mut self.alignment, plan, query, hits)? {
             0 => writeln!(self.report, "# No hits satisfy inclusion thresholds; no alignment saved"),
             rows => writeln!(
                 self.report,
@@ -173,7 +171,12 @@ impl Parts {
 }
 
 /// Appends the included domains as Stockholm, and tells how many rows that has.
-pub fn push_alignment(out: &mut Vec<u8>, query: Option<(&Profile, &Aligned)>, hits: &[Hit]) -> Result<usize> {
+pub fn push_alignment(
+    out: &mut Vec<u8>,
+    plan: &Plan,
+    query: Option<(&Profile, &Aligned)>,
+    hits: &[Hit],
+) -> Result<usize> {
     let rows_of = |hit: &Hit| {
         let source =
             if hit.target.description.is_empty() { &hit.target.name } else { &hit.target.description };
@@ -186,12 +189,11 @@ pub fn push_alignment(out: &mut Vec<u8>, query: Option<(&Profile, &Aligned)>, hi
     };
     let rows: Vec<_> =
         query.map(|(_, row)| row.clone()).into_iter().chain(hits.iter().flat_map(rows_of)).collect();
-    let count = rows.len();
-    if let Some(profile) =
-        query.map(|query| query.0).or(hits.first().map(|hit| &*hit.profile)).filter(|_| count > 0)
-    {
-        AlignmentWriter::new(profile, AlignmentFormat::Stockholm, AlignmentStyle::default())?
-            .write_all(out, rows)?;
+    let profile = query.map(|query| query.0).or(hits.first().map(|hit| &*hit.profile));
+    if let Some(profile) = profile.filter(|_| !rows.is_empty()) {
+        let (columns, label) = (profile.len(), Some(&profile.label));
+        let layout = if plan.report.width.is_some() { HmmerLayout::Stockholm } else { HmmerLayout::Pfam };
+        HmmerAlignment { rows: &rows, columns, label, ..HmmerAlignment::default() }.write(out, layout)?;
     }
-    Ok(count)
+    Ok(rows.len())
 }

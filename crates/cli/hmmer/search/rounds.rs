@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use malleus_core::estimate::Recipe;
 use malleus_engine::search::{Round, Rounds, SearchOptions, search_in_rounds};
 use malleus_io::hmmer::Party;
 use malleus_io::{Output, ProfileFormat, write_profiles};
@@ -13,6 +12,7 @@ use malleus_io::{Output, ProfileFormat, write_profiles};
 use super::Phmmer;
 use super::outputs::{Outputs, Parts, push_alignment};
 use super::plan::Plan;
+use crate::hmmer::modelling::Counting;
 use crate::hmmer::{Call, common};
 use crate::options::Session;
 
@@ -29,6 +29,8 @@ pub struct Jackhmmer {
     /// Save the alignments of each round as PREFIX-ROUND.sto
     #[arg(long, value_name = "PREFIX")]
     chkali: Option<PathBuf>,
+    #[command(flatten)]
+    counting: Counting,
 }
 
 impl Jackhmmer {
@@ -46,7 +48,7 @@ impl Jackhmmer {
         let session = common::session(plan.paths.report.clone(), None, &plan.threads)?;
         let mut outputs = Outputs::create(&plan, call, &session)?;
         let (queries, sequences) = plan.open(&session)?;
-        let rounds = Rounds { most: self.rounds.get(), recipe: Recipe::default() };
+        let rounds = Rounds { most: self.rounds.get(), recipe: self.counting.recipe() };
         let mut journal = Journal {
             plan: &plan,
             session: &session,
@@ -83,7 +85,7 @@ impl Journal<'_> {
         }
         if let Some(file) = self.checkpoint(1, "sto", number)? {
             let mut text = Vec::new();
-            push_alignment(&mut text, query, hits)?;
+            push_alignment(&mut text, plan, query, hits)?;
             file.write_all(&text)?;
         }
 

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 use malleus_io::text;
 
 use super::plan::Plan;
-use crate::hmmer::Call;
 use crate::hmmer::common::{RULE, VERSION};
+use crate::hmmer::{Call, Setting};
 
-/// Each option that the report mentions: its label there, and its value, in which `{}` is what was given.
-const SETTINGS: &[(&str, &str, &str)] = &[
+/// The options that the report mentions.
+const SETTINGS: &[Setting] = &[
     ("rounds", "maximum iterations set to:", "{}"),
     ("output", "output directed to file:", "{}"),
     ("alignment", "MSA of all hits saved to file:", "{}"),
@@ -63,11 +63,9 @@ pub fn heading(plan: &Plan, call: &Call) -> String {
         (.., true) => ("query file:", "target sequence database:"),
         _ => ("query HMM file:", "target sequence database:"),
     };
-    let given = SETTINGS
-        .iter()
-        .filter_map(|&(option, label, value)| Some((label, value.replace("{}", &call.given(option)?))));
-    let settings =
-        [(queries, shown(&plan.queries)), (targets, shown(&plan.targets))].into_iter().chain(given);
+    let settings = [(queries, shown(&plan.queries)), (targets, shown(&plan.targets))]
+        .into_iter()
+        .chain(call.settings(SETTINGS));
     let lines: String = settings.map(|(label, value)| format!("# {label:32} {value}\n")).collect();
     format!("{}{lines}{RULE}\n\n", call.banner())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Recipe;
 use super::counts::{Counts, DELETE, INSERT, MATCH};
 use super::rows::{Placed, Rows};
 
@@ -26,10 +27,13 @@ impl Coverage {
     }
 }
 
+pub(super) fn is_fragment(residues: usize, width: usize, share: f32) -> bool {
+    residues as f32 <= share * width as f32
+}
+
 /// The columns that a row says something about. A fragment's outer gaps are missing data, not deletions.
-fn known_columns(residues: &[Placed], width: usize) -> Range<usize> {
-    let is_fragment = 2 * residues.len() <= width;
-    if is_fragment {
+fn known_columns(residues: &[Placed], width: usize, fragment_share: f32) -> Range<usize> {
+    if is_fragment(residues.len(), width, fragment_share) {
         residues[0].column as usize..residues[residues.len() - 1].column as usize + 1
     } else {
         0..width
@@ -37,10 +41,10 @@ fn known_columns(residues: &[Placed], width: usize) -> Range<usize> {
 }
 
 /// Which columns have residues in at least the `least` share of the weight.
-pub(super) fn full_enough(rows: &dyn Rows, weights: &[f64], least: f32) -> Vec<bool> {
+pub(super) fn full_enough(rows: &dyn Rows, weights: &[f64], least: f32, fragment_share: f32) -> Vec<bool> {
     let (mut filled, mut coverage) = (vec![0.0; rows.width()], Coverage::new(rows.width()));
     rows.for_each(|row, residues| {
-        coverage.add(known_columns(residues, filled.len()), weights[row]);
+        coverage.add(known_columns(residues, filled.len(), fragment_share), weights[row]);
         residues.iter().for_each(|residue| filled[residue.column as usize] += weights[row]);
     });
     let is_full = |(&filled, depth): (&f64, f64)| filled > 0.0 && filled >= (f64::from(least) - 1e-7) * depth;
@@ -48,7 +52,8 @@ pub(super) fn full_enough(rows: &dyn Rows, weights: &[f64], least: f32) -> Vec<b
 }
 
 /// The weighted emissions and transitions of all rows.
-pub(super) fn count(rows: &dyn Rows, weights: &[f64], is_match: &[bool], nine: bool) -> Counts {
+pub(super) fn count(rows: &dyn Rows, weights: &[f64], is_match: &[bool], recipe: &Recipe) -> Counts {
+    let nine = recipe.nine_transitions;
     // States in the order of a path: node k's match state is 2k, and its insert state 2k + 1.
     let next_state = |node: &mut u32, &is_match: &bool| {
         *node += u32::from(is_match);
@@ -58,7 +63,7 @@ pub(super) fn count(rows: &dyn Rows, weights: &[f64], is_match: &[bool], nine: b
     let end = states.last().map_or(0, |state| state / 2 * 2) + 2;
     let mut counts = Counts::new(rows.alphabet(), end as usize / 2 - 1, nine);
     rows.for_each(|row, residues| {
-        let known = known_columns(residues, is_match.len());
+        let known = known_columns(residues, is_match.len(), recipe.fragment_share);
         let (mut from, to) = ((known.start == 0).then_some(0), (known.end == is_match.len()).then_some(end));
         let last_match = residues.iter().rposition(|residue| is_match[residue.column as usize]);
         let counted = if to.is_some() { residues.len() } else { last_match.map_or(0, |last| last + 1) };

@@ -1,7 +1,8 @@
 //! Weighted counts of a profile's events, and the probabilities that they and the priors give.
 
+use super::Recipe;
 use super::mixture::Mixture;
-use super::priors::Priors;
+use super::priors::{NEGLIGIBLE, Priors};
 use super::rows::PathRows;
 use crate::statistics::bisect;
 use crate::{Alphabet, Label, Profile, Provenance, Transitions};
@@ -65,7 +66,12 @@ impl Counts {
 
     /// The counts of weighted paths.
     pub fn of_paths(rows: &PathRows, weights: &[f64], nine: bool) -> Self {
-        super::columns::count(rows, weights, &rows.marked(), nine)
+        super::columns::count(
+            rows,
+            weights,
+            &rows.marked(),
+            &Recipe { nine_transitions: nine, ..Recipe::default() },
+        )
     }
 
     /// Adds the counts of other sequences on the same profile.
@@ -86,14 +92,19 @@ impl Counts {
 
     /// The prior that suits these counts, given the total weight of the sequences that were counted.
     pub fn prior(&self, total: f64, dilution: Dilution) -> Prior {
-        let priors = Priors::of(self.alphabet);
+        self.prior_by(total, &Recipe { dilution, ..Recipe::default() })
+    }
+
+    pub(super) fn prior_by(&self, total: f64, recipe: &Recipe) -> Prior {
+        let priors = &Priors::of(self.alphabet, recipe.pseudocounts);
         let mut mixture = Mixture::new(priors, self.alphabet, &self.matches);
-        let scale = match dilution {
+        let scale = match recipe.dilution {
             Dilution::None => 1.0,
             Dilution::Total(weight) => f64::from(weight) / total,
             Dilution::Entropy(target) => {
                 let columns = (self.transitions.len() - 1) as f32;
-                let for_significance = (45.0 - (2.0 / (columns * (columns + 1.0))).log2()) / columns;
+                let for_significance =
+                    (recipe.least_bits - (2.0 / (columns * (columns + 1.0))).log2()) / columns;
                 let target = target.unwrap_or(priors.target_bits).max(for_significance);
                 let mut is_too_sharp = |scale| mixture.estimate(scale as f32) > target;
                 if is_too_sharp(1.0) { bisect(0.02 / total.max(1.0), 1.0, 12, is_too_sharp) } else { 1.0 }
@@ -109,6 +120,7 @@ impl Counts {
             scales,
             effective_sequences: (scale * total) as f32,
             matches: mixture.pseudocounts(),
+            inserts: priors.inserts,
             transitions,
         }
     }
@@ -123,7 +135,7 @@ impl Counts {
             posterior_mean(counts, scale, alphas, means);
         }
         for (means, counts) in inserts.chunks_mut(size).zip(self.inserts.chunks(size)) {
-            posterior_mean(counts, scale, Priors::of(self.alphabet).inserts, means);
+            posterior_mean(counts, scale, prior.inserts, means);
         }
         let node = |(counts, alphas): (&[[f64; 3]; 3], &[[f32; 3]; 3])| {
             let mut means = [[0.0; 3]; 3];
@@ -173,6 +185,7 @@ pub struct Prior {
     scales: [f64; 2],
     effective_sequences: f32,
     matches: Vec<f32>,
+    inserts: &'static [f32],
     transitions: Vec<[[f32; 3]; 3]>,
 }
 
@@ -194,5 +207,5 @@ fn posterior_mean(counts: &[f64], scale: f64, alphas: &[f32], means: &mut [f32])
         *mean = if alpha > 0.0 { (count * scale) as f32 + alpha } else { 0.0 };
     }
     let total: f32 = means.iter().sum();
-    means.iter_mut().for_each(|mean| *mean /= total);
+    means.iter_mut().for_each(|mean| *mean = if *mean < NEGLIGIBLE * total { 0.0 } else { *mean / total });
 }

@@ -10,7 +10,18 @@ use crate::statistics::bisect;
 
 const TAIL: f64 = 1e-7;
 
+impl Profile {
+    /// The length that only this share of the profile's sequences pass.
+    pub fn length_passed_by(&self, share: f64) -> u32 {
+        quantile(self, share)
+    }
+}
+
 pub(super) fn max_length(profile: &Profile) -> u32 {
+    quantile(profile, TAIL)
+}
+
+fn quantile(profile: &Profile, tail: f64) -> u32 {
     let inner = &profile.transitions[1..profile.len()];
     // Beyond this tilt, the most persistent insert state would emit without end.
     let pole = -f64::from(inner.iter().map(|t| t.ii).fold(0.01, f32::max).min(0.9999)).ln();
@@ -22,7 +33,7 @@ pub(super) fn max_length(profile: &Profile) -> u32 {
         (length, at - tilt * length - (tilt * (TAU * variance).sqrt()).max(1.0).ln())
     };
     let below_pole = |odds: f64| pole * odds / (1.0 + odds);
-    let odds = bisect(1e-4, 1e5, 14, |odds| saddle(below_pole(odds)).1 < TAIL.ln());
+    let odds = bisect(1e-4, 1e5, 14, |odds| saddle(below_pole(odds)).1 < tail.ln());
     (saddle(below_pole(odds)).0.ceil() as u32).max(profile.len() as u32)
 }
 

@@ -3,6 +3,33 @@
 
 use crate::Alphabet;
 
+/// What is added to the counts before they become probabilities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pseudocounts {
+    /// The priors that were learned from many families.
+    Trained,
+    /// One for each event: Laplace's rule.
+    One,
+    /// Nothing. Where nothing was counted, all events are as likely.
+    None,
+}
+
+/// Stands for no pseudocount; a probability that comes from it alone is below [`NEGLIGIBLE`], and so zero.
+const TRACE: f32 = 1e-25;
+pub(super) const NEGLIGIBLE: f32 = 1e-18;
+
+/// The same pseudocount for every event.
+macro_rules! flat {
+    ($alpha:expr, $size:literal) => {
+        Priors {
+            matches: &[(1.0, &[$alpha; $size])],
+            inserts: &[$alpha; $size],
+            transitions: [[$alpha; 3]; 3],
+            target_bits: 0.0,
+        }
+    };
+}
+
 pub(super) struct Priors {
     /// The weight and parameters of each component.
     pub matches: &'static [(f32, &'static [f32])],
@@ -14,8 +41,16 @@ pub(super) struct Priors {
 }
 
 impl Priors {
-    pub fn of(alphabet: Alphabet) -> &'static Self {
-        if alphabet.is_nucleotide() { &NUCLEOTIDE } else { &PROTEIN }
+    pub fn of(alphabet: Alphabet, pseudocounts: Pseudocounts) -> Self {
+        let (trained, one, none) = match alphabet.is_nucleotide() {
+            true => (NUCLEOTIDE, flat!(1.0, 4), flat!(TRACE, 4)),
+            false => (PROTEIN, flat!(1.0, 20), flat!(TRACE, 20)),
+        };
+        match pseudocounts {
+            Pseudocounts::Trained => trained,
+            Pseudocounts::One => Self { target_bits: trained.target_bits, ..one },
+            Pseudocounts::None => Self { target_bits: trained.target_bits, ..none },
+        }
     }
 }
 

@@ -23,6 +23,10 @@ pub trait Rows {
     fn width(&self) -> usize;
     /// Replaces `residues` with a row's, in order.
     fn residues(&self, row: usize, residues: &mut Vec<Placed>);
+    /// The weights that the rows come with.
+    fn weights(&self) -> Option<&[f64]> {
+        None
+    }
 }
 
 impl dyn Rows + '_ {
@@ -62,6 +66,10 @@ impl Rows for TextRows<'_> {
     fn residues(&self, row: usize, residues: &mut Vec<Placed>) {
         residues.clear();
         dispatch!(Level::new(), simd => list(simd, &self.alignment.rows[row].text, self.alphabet, residues));
+    }
+
+    fn weights(&self) -> Option<&[f64]> {
+        self.alignment.weights.as_deref()
     }
 }
 

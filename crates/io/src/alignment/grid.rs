@@ -46,6 +46,7 @@ pub(super) struct PathGrid<'a> {
     blank_row: Vec<u8>,
     /// Where each match column lies in the grid.
     places: Vec<usize>,
+    splits_inserts: bool,
 }
 
 /// Residues that lie in consecutive match columns from `column` on, or all just before `column`.
@@ -69,11 +70,16 @@ impl<'a> PathGrid<'a> {
                 blank_row.push(MATCH_GAP);
             }
         }
-        Self { rows, style, blank_row, places }
+        Self { rows, style, blank_row, places, splits_inserts: false }
+    }
+
+    /// The same grid with the second half of each insert against the next match column.
+    pub fn with_split_inserts(self) -> Self {
+        Self { splits_inserts: true, ..self }
     }
 
     /// Calls `put` with the place in `window`, the index and the kind of each residue that lies there.
-    fn place(&self, row: usize, window: Range<usize>, mut put: impl FnMut(usize, usize, bool)) {
+    pub fn place(&self, row: usize, window: Range<usize>, mut put: impl FnMut(usize, usize, bool)) {
         for Stretch { matched, residues, column } in stretches(&self.rows[row], self.style) {
             if matched {
                 let places = &self.places[column..][..residues.len()];
@@ -82,10 +88,22 @@ impl<'a> PathGrid<'a> {
                 (from..to).for_each(|n| put(places[n] - window.start, residues.start + n, true));
             } else {
                 // Inserts are left-justified, but what precedes the first column leans against it.
-                let start =
-                    if column == 0 { self.places[0] - residues.len() } else { self.places[column - 1] + 1 };
-                let visible = start.max(window.start)..(start + residues.len()).min(window.end);
-                visible.for_each(|at| put(at - window.start, residues.start + at - start, false));
+                let left = match column {
+                    0 => 0,
+                    _ if self.splits_inserts && column < self.places.len() => residues.len() / 2,
+                    _ => residues.len(),
+                };
+                let middle = residues.start + left;
+                let mut put_from = |start: usize, part: Range<usize>| {
+                    let visible = start.max(window.start)..(start + part.len()).min(window.end);
+                    visible.for_each(|at| put(at - window.start, part.start + at - start, false));
+                };
+                if left > 0 {
+                    put_from(self.places[column - 1] + 1, residues.start..middle);
+                }
+                if middle < residues.end {
+                    put_from(self.places[column] - (residues.end - middle), middle..residues.end);
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ mod fit;
 mod given;
 mod grid;
 mod heading;
+mod hmmer;
 mod html;
 pub(crate) mod msf;
 mod paint;
@@ -26,6 +27,7 @@ use malleus_core::Alignment;
 
 pub use given::{aligned_rows, write_alignment};
 pub(crate) use heading::confidence_symbol;
+pub use hmmer::{HmmerAlignment, HmmerLayout};
 pub use pairs::{Numbering, Pairs};
 pub(crate) use pairs::{Step, steps};
 pub(crate) use stack::is_ruler;

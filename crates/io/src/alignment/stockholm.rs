@@ -1,5 +1,6 @@
 //! Stockholm, the format of Pfam, Rfam and Dfam.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use malleus_core::{Alignment, Label};
@@ -10,6 +11,7 @@ use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
 use super::heading::{longest, unique_names};
 use crate::error::Parsed;
 use crate::lines::{Line, Lines, append_words, optional_string, split_word, string};
+use crate::number::parse_real;
 use crate::{cutoffs, text};
 
 /// What an alignment's first line starts with.
@@ -42,14 +44,15 @@ struct Draft<'a> {
     blocks: Blocks<'a>,
     /// Row names with their descriptions, which usually come before the rows.
     descriptions: Vec<(&'a [u8], &'a [u8])>,
+    weights: HashMap<&'a [u8], f64>,
     reference: Option<Vec<u8>>,
     structure: Option<Vec<u8>>,
 }
 
 impl<'a> Draft<'a> {
     fn new() -> Self {
-        let (label, descriptions, reference, structure) = Default::default();
-        Self { label, blocks: Blocks::new(false), descriptions, reference, structure }
+        let (label, descriptions, weights, reference, structure) = Default::default();
+        Self { label, blocks: Blocks::new(false), descriptions, weights, reference, structure }
     }
 
     fn add(&mut self, line: Line, word: &'a [u8], rest: &'a [u8]) -> Parsed<()> {
@@ -64,11 +67,16 @@ impl<'a> Draft<'a> {
             (b"#=GF", (tag, value)) => {
                 cutoffs::read(&mut self.label.cutoffs, tag, value).map_err(|cause| line.fault(cause))?;
             }
-            (b"#=GS", (name, rest)) => {
-                if let (b"DE", description) = split_word(rest) {
-                    self.descriptions.push((name, description));
-                }
-            }
+            (b"#=GS", (name, rest)) => match split_word(rest) {
+                (b"DE", description) => self.descriptions.push((name, description)),
+                (b"WT", weight) => self.weights.extend(
+                    parse_real(weight)
+                        .ok()
+                        .filter(|&weight| weight >= 0.0)
+                        .map(|weight| (name, weight.into())),
+                ),
+                _ => {}
+            },
             (b"#=GC", (b"RF", marks)) => continue_track(&mut self.reference, marks, line)?,
             (b"#=GC", (b"SS_cons", marks)) => continue_track(&mut self.structure, marks, line)?,
             _ => {}
@@ -95,8 +103,9 @@ impl<'a> Draft<'a> {
             }
         }
         let marked = match_columns(self.reference.as_deref(), &rows);
+        let weights = rows.iter().map(|row| self.weights.get(row.name.as_bytes()).copied()).collect();
         let Self { label, reference, structure, .. } = self;
-        Ok(Alignment { label, reference, structure, ..assemble(rows, marked)? })
+        Ok(Alignment { label, reference, structure, weights, ..assemble(rows, marked)? })
     }
 }
 
