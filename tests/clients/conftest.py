@@ -44,10 +44,10 @@ def inputs() -> dict[str, str]:
     bases = "".join(genome.splitlines()[1:])
     reads = [f">read{at}\n{bases[at : at + 400]}\n" for at in range(220_000, 232_000, 150)]
     return {
-        "pfam.hmm": "//\n".join([*unpacked("profiles/pfam35_2000.hmm.gz").split("//\n")[:100], ""]),
+        "pfam.hmm": "//\n".join([*unpacked("profiles/pfam35_2000.hmm.gz").split("//\n")[:-1:20], ""]),
         "rrna.hmm": unpacked("profiles/rrna_bac.hmm.gz"),
         "proteome.fa": proteome,
-        "some.fa": "".join(proteins[::3]),
+        "some.fa": "".join(proteins[::2]),
         "few.fa": "".join(proteins[::400]),
         "genome.fa": genome,
         "contigs.fa": f">one first\n{bases[200_000:300_000]}\n>two\n{bases[2_700_000:2_750_000]}\n",

@@ -46,7 +46,8 @@ def assert_same(theirs: Hits, ours: Hits, *, has_domains: bool = True) -> None:
     [
         "hmmsearch pfam.hmm some.fa",
         "hmmsearch --cut_ga --noali --notextw pfam.hmm some.fa",
-        "hmmsearch -T 15 --domT 12 -Z 1e4 --domZ 50 --nonull2 --nobias --F1 0.05 --F3 1e-4 pfam.hmm some.fa",
+        "hmmsearch -T 15 --domT 12 -Z 1e4 --domZ 50 --nonull2 pfam.hmm some.fa",
+        "hmmsearch --nobias --F1 0.05 --F3 1e-4 pfam.hmm some.fa",
         "hmmsearch rrna.hmm reads.fa",
         "hmmscan pfam.hmm some.fa",
         "hmmscan --cut_tc pfam.hmm some.fa",

@@ -9,10 +9,12 @@ from Bio import AlignIO, SeqIO
 from conftest import Side
 
 
-def probabilities(profiles: str) -> list[float]:
-    bodies = [record.split("\nHMM ")[1].splitlines()[2:] for record in profiles.split("//\n")[:-1]]
-    words = (word for body in bodies for line in body for word in line.split())
-    return [math.exp(-float(word)) for word in words if "." in word and word[0].isdigit()]
+def probabilities(profile: str) -> list[float]:
+    """Every number of a profile, but for those of the delete states that neither end has."""
+    lines = [line.split() for line in profile.split("\nHMM ")[1].splitlines()[2:-1]]
+    lines[2], lines[-1] = lines[2][:5], lines[-1][:5]
+    words = (word for line in lines for word in line if word == "*" or "." in word)
+    return [0.0 if word == "*" else math.exp(-float(word)) for word in words]
 
 
 def uncommented(text: str) -> list[str]:

@@ -65,18 +65,21 @@ pub(super) fn count(rows: &dyn Rows, weights: &[f64], is_match: &[bool], recipe:
     rows.for_each(|row, residues| {
         let known = known_columns(residues, is_match.len(), recipe.fragment_share);
         let (mut from, to) = ((known.start == 0).then_some(0), (known.end == is_match.len()).then_some(end));
-        let last_match = residues.iter().rposition(|residue| is_match[residue.column as usize]);
+        let state_of = |at: usize| states[residues[at].column as usize];
+        // With seven transitions, an insert beside a deleted column moves into it.
+        let follows_gap = |at: usize| !nine && at > 0 && state_of(at - 1) + 1 < state_of(at);
+        let last_match = (0..residues.len()).rposition(|at| state_of(at) % 2 == 0 || follows_gap(at));
         let counted = if to.is_some() { residues.len() } else { last_match.map_or(0, |last| last + 1) };
         for (at, residue) in residues[..counted].iter().enumerate() {
-            let mut state = states[residue.column as usize];
+            let mut state = state_of(at);
             if state % 2 == 1 {
-                let Some(from) = from else { continue };
-                let next = residues.get(at + 1).map_or(end, |next| states[next.column as usize]);
-                // With seven transitions, an insert beside a deleted column moves into it.
-                if !nine && from + 1 < state {
+                let next = if at + 1 < residues.len() { Some(state_of(at + 1)) } else { to };
+                if !nine && from.is_some_and(|from| from + 1 < state) {
                     state -= 1;
-                } else if !nine && next > state + 1 {
+                } else if !nine && next.is_some_and(|next| next > state + 1) {
                     state += 1;
+                } else if from.is_none() {
+                    continue;
                 }
             }
             counts.add_emission(state as usize / 2, state % 2 == 1, residue.code, weights[row]);
