@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 use malleus_core::estimate::{MatchColumns, Recipe};
+use malleus_engine::choices::MATRICES;
 use malleus_engine::search::{Matrix, QueryOptions};
 
-use crate::commands::MATRICES;
 use crate::hmmer::Setting;
 use crate::hmmer::common::{AlphabetFlags, Threads, share};
 use crate::hmmer::modelling::{Counting, Gaps};
