@@ -137,18 +137,13 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
-    /// Sequences that are said to be protein can meet only a protein profile, so that holds for both.
     pub fn building(&self, session: &Session) -> Building {
         let recipe = Recipe {
             match_columns: self.match_columns,
             nine_transitions: self.transitions,
             ..Recipe::default()
         };
-        Building {
-            recipe,
-            alphabet: session.alphabet.filter(|alphabet| !alphabet.is_nucleotide()),
-            calibrates: true,
-        }
+        Building { recipe, alphabet: session.alphabet, calibrates: true }.for_sequences()
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Path;
 
 /// One of the two strands of a nucleotide sequence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Strand {
     /// The strand given in the file.
     #[default]
@@ -15,7 +17,7 @@ pub enum Strand {
 }
 
 /// How a sequence was read to meet a profile. The default is a protein, as given.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Reading {
     /// The strand, for nucleotides.
     pub strand: Option<Strand>,
@@ -57,7 +59,7 @@ impl Reading {
 }
 
 /// A sequence with its path over a profile.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Aligned {
     /// The sequence's name.
     pub name: String,

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Aligned, Op, Path, Profile, Reading};
 
 /// A sequence that was searched.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
     /// Its place among all targets, from 0.
     pub index: u64,
@@ -44,7 +46,7 @@ pub struct Hit {
 }
 
 /// How a target's domains were found.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     /// The posterior mean number of domains.
     pub expected: f32,
@@ -57,7 +59,7 @@ pub struct Survey {
 }
 
 /// One stretch of a target that matches a profile. Positions count from 0, on the strand given in the file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Domain {
     /// The score that the target would have with this domain alone.
     pub bits: f32,

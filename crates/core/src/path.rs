@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// One step of a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     /// A residue before or after the aligned part.
     Flank,
@@ -30,7 +32,7 @@ impl Op {
 }
 
 /// The same step, repeated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Run {
     /// The step.
     pub op: Op,
@@ -42,7 +44,7 @@ pub struct Run {
 ///
 /// Its shape is `Flank? Skip? (Match | Insert | Delete)* Skip? Flank?`. The aligned part in the middle
 /// starts and ends with a residue. An unmapped sequence has none: all flank, then every column skipped.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Path {
     runs: Vec<Run>,
 }

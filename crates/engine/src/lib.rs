@@ -33,7 +33,7 @@ pub use align::{AlignOptions, Tally, align, reaches};
 pub use emit::{emit, emit_targets};
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Silent};
-pub use picking::{given_rows, is_called, pick_profile, pick_profiles};
+pub use picking::{given_rows, names_of, pick_profile, pick_profiles};
 pub use profiles::{
     Building, build_each, build_profile, build_profiles, load_profiles, match_columns_of, name_of,
 };

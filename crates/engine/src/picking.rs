@@ -5,11 +5,14 @@ use malleus_io::{Input, aligned_rows, read_alignments};
 
 use crate::{Building, Error, Result, load_profiles, match_columns_of};
 
-/// Whether `name` is the label's name, or its accession with or without the version.
-pub fn is_called(label: &Label, name: &str) -> bool {
-    let accession = label.accession.as_deref().into_iter();
-    label.name == name
-        || accession.flat_map(|full| full.split('.').take(1).chain([full])).any(|is| is == name)
+/// What picks a profile: its name, and its accession with or without the version.
+pub fn names_of(label: &Label) -> impl Iterator<Item = &str> {
+    let accessions = label.accession.iter().flat_map(|full| full.split('.').take(1).chain([&**full]));
+    [&*label.name].into_iter().chain(accessions)
+}
+
+fn is_called(label: &Label, name: &str) -> bool {
+    names_of(label).any(|own| own == name)
 }
 
 /// The profiles of a file, or only those with one of the given names or accessions.

@@ -26,6 +26,14 @@ impl Default for Building {
     }
 }
 
+impl Building {
+    /// The same, where the alphabet was given for the sequences. Those that are said to be protein can meet
+    /// only a protein profile, so that holds for both; nucleotides can meet either kind.
+    pub fn for_sequences(self) -> Self {
+        Self { alphabet: self.alphabet.filter(|alphabet| !alphabet.is_nucleotide()), ..self }
+    }
+}
+
 /// The profiles of a file, or those that its alignments make. There is at least one.
 pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
     if matches!(input.kind(), Kind::Alignment | Kind::Fasta) {

@@ -37,7 +37,7 @@ pub mod text;
 
 pub use alignment::{
     AlignmentFormat, AlignmentStyle, AlignmentWriter, HmmerAlignment, HmmerLayout, Numbering, Pairs,
-    Prepared, Sink, aligned_rows, read_alignments, write_alignment,
+    Prepared, Sink, aligned_rows, confidence_symbol, read_alignments, write_alignment,
 };
 pub use error::{Error, Result};
 pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};

@@ -108,6 +108,6 @@ pub(super) fn shortened(name: &str, room: usize) -> String {
 }
 
 /// The character for a posterior probability in tenths: `0` to `9`, and `*` for the surest.
-pub(crate) fn confidence_symbol(tenths: u8) -> u8 {
+pub fn confidence_symbol(tenths: u8) -> u8 {
     if tenths < 10 { b'0' + tenths } else { b'*' }
 }

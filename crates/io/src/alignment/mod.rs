@@ -26,7 +26,7 @@ mod writer;
 use malleus_core::Alignment;
 
 pub use given::{aligned_rows, write_alignment};
-pub(crate) use heading::confidence_symbol;
+pub use heading::confidence_symbol;
 pub use hmmer::{HmmerAlignment, HmmerLayout};
 pub use pairs::{Numbering, Pairs};
 pub(crate) use pairs::{Step, steps};
