@@ -37,7 +37,9 @@ def assert_same(theirs: Hits, ours: Hits, *, has_domains: bool = True) -> None:
     assert all(0.6 < ours[pair].evalue / theirs[pair].evalue < 1.6 for pair in close if theirs[pair].evalue)
     assert sum(hit.evalue <= SURE and pair not in theirs for pair, hit in ours.items()) <= 0.02 * len(sure)
     if has_domains:
-        twins = [has_twin(domain, ours[pair]) for pair in sure for domain in theirs[pair] if domain.evalue <= SURE]
+        twins = [
+            has_twin(domain, ours[pair]) for pair in sure for domain in theirs[pair] if domain.evalue <= SURE
+        ]
         assert sum(twins) >= 0.92 * len(twins)
 
 
@@ -60,40 +62,66 @@ def test_searchio_reads_the_report_and_both_tables(sides: tuple[Side, Side], lin
     program, rest = line.split(" ", 1)
     for side in sides:
         side.run(f"{program} -o report --tblout targets --domtblout domains {rest}")
-    for name, kind in [("report", "hmmer3-text"), ("targets", "hmmer3-tab"), ("domains", f"{program}3-domtab")]:
+    for name, kind in [
+        ("report", "hmmer3-text"),
+        ("targets", "hmmer3-tab"),
+        ("domains", f"{program}3-domtab"),
+    ]:
         theirs, ours = (parsed(side.folder / name, kind) for side in sides)
         assert_same(theirs, ours, has_domains=name != "targets")
     theirs_asked, ours_asked = (
-        [(query.id, query.seq_len, query.description) for query in SearchIO.parse(side.folder / "report", "hmmer3-text")]
+        [
+            (query.id, query.seq_len, query.description)
+            for query in SearchIO.parse(side.folder / "report", "hmmer3-text")
+        ]
         for side in sides
     )
     assert theirs_asked == ours_asked
 
 
-@pytest.mark.parametrize("line", ["hmmscan --acc pfam.hmm some.fa", "phmmer few.fa proteome.fa", "nhmmer rrna.hmm contigs.fa", "nhmmscan rrna.hmm contigs.fa"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "hmmscan --acc pfam.hmm some.fa",
+        "phmmer few.fa proteome.fa",
+        "nhmmer rrna.hmm contigs.fa",
+        "nhmmscan rrna.hmm contigs.fa",
+    ],
+)
 def test_the_report_is_hmmers_line_for_line(sides: tuple[Side, Side], line: str) -> None:
     """Most lines are the same bytes; the others differ in a last digit or in a doubtful residue."""
     uncounted = ("#", "Passed", "Residues passing", "Total number")
-    theirs, ours = ([row for row in side.run(line).splitlines() if not row.startswith(uncounted)] for side in sides)
+    theirs, ours = (
+        [row for row in side.run(line).splitlines() if not row.startswith(uncounted)] for side in sides
+    )
     assert abs(len(ours) - len(theirs)) <= 0.03 * len(theirs)
     assert len(set(theirs) & set(ours)) >= 0.8 * len(set(theirs))
 
 
 @pytest.mark.parametrize(
     "line",
-    ["nhmmer rrna.hmm genome.fa", "nhmmer -Z 3 --w_length 5000 --crick rrna.hmm contigs.fa", "nhmmscan rrna.hmm contigs.fa"],
+    [
+        "nhmmer rrna.hmm genome.fa",
+        "nhmmer -Z 3 --w_length 5000 --crick rrna.hmm contigs.fa",
+        "nhmmscan rrna.hmm contigs.fa",
+    ],
 )
 def test_hits_in_dna_are_the_same(sides: tuple[Side, Side], line: str) -> None:
     program, rest = line.split(" ", 1)
     tables = (side.run(f"{program} -E 1e-5 -o /dev/null --tblout /dev/stdout {rest}") for side in sides)
     theirs, ours = (
-        sorted((row.split() for row in table.splitlines() if not row.startswith("#")), key=lambda row: (row[:4], int(row[6])))
+        sorted(
+            (row.split() for row in table.splitlines() if not row.startswith("#")),
+            key=lambda row: (row[:4], int(row[6])),
+        )
         for table in tables
     )
     assert len(theirs) >= 3
     for their, our in zip(theirs, ours, strict=True):
         assert their[:4] + their[10:12] + their[15:] == our[:4] + our[10:12] + our[15:]
-        assert [int(place) for place in our[4:8]] == pytest.approx([int(place) for place in their[4:8]], abs=2)
+        assert [int(place) for place in our[4:8]] == pytest.approx(
+            [int(place) for place in their[4:8]], abs=2
+        )
         assert float(our[13]) == pytest.approx(float(their[13]), abs=1, rel=0.01)
         assert float(our[12]) == pytest.approx(float(their[12]), rel=0.6, abs=1e-100)
 
@@ -101,10 +129,16 @@ def test_hits_in_dna_are_the_same(sides: tuple[Side, Side], line: str) -> None:
 def test_jackhmmer_includes_the_same_targets(sides: tuple[Side, Side]) -> None:
     for side in sides:
         side.run("jackhmmer -N 3 -o report -A hits.sto --tblout targets few.fa proteome.fa")
-    theirs, ours = ({pair for pair, hit in parsed(side.folder / "targets", "hmmer3-tab").items() if hit.evalue <= SURE} for side in sides)
+    theirs, ours = (
+        {pair for pair, hit in parsed(side.folder / "targets", "hmmer3-tab").items() if hit.evalue <= SURE}
+        for side in sides
+    )
     assert len(theirs & ours) >= 0.95 * len(theirs | ours)
     theirs_first, ours_first = (
-        [(rows[0].id, str(rows[0].seq).replace("-", "")) for rows in AlignIO.parse(side.folder / "hits.sto", "stockholm")]
+        [
+            (rows[0].id, str(rows[0].seq).replace("-", ""))
+            for rows in AlignIO.parse(side.folder / "hits.sto", "stockholm")
+        ]
         for side in sides
     )
     assert theirs_first == ours_first
@@ -114,7 +148,11 @@ def test_a_saved_alignment_has_the_same_rows(sides: tuple[Side, Side]) -> None:
     for side in sides:
         side.run("hmmsearch --cut_ga -o /dev/null -A hits.sto pfam.hmm some.fa")
     theirs, ours = (
-        {(row.id, row.description, str(row.seq).replace("-", "")) for rows in AlignIO.parse(side.folder / "hits.sto", "stockholm") for row in rows}
+        {
+            (row.id, row.description, str(row.seq).replace("-", ""))
+            for rows in AlignIO.parse(side.folder / "hits.sto", "stockholm")
+            for row in rows
+        }
         for side in sides
     )
     assert len(theirs & ours) >= 0.92 * len(theirs | ours)
@@ -122,7 +160,9 @@ def test_a_saved_alignment_has_the_same_rows(sides: tuple[Side, Side]) -> None:
 
 def test_bioperl_reads_hmmscan(sides: tuple[Side, Side]) -> None:
     script = Path(__file__).with_name("domains.pl")
-    theirs, ours = (set(side.run(f"hmmscan --cut_ga pfam.hmm some.fa | perl {script}").splitlines()) for side in sides)
+    theirs, ours = (
+        set(side.run(f"hmmscan --cut_ga pfam.hmm some.fa | perl {script}").splitlines()) for side in sides
+    )
     assert len(theirs) >= 50
     assert len(theirs & ours) >= 0.92 * len(theirs | ours)
 
@@ -133,4 +173,6 @@ def test_each_side_scans_the_library_that_the_other_pressed(sides: tuple[Side, S
             side.run(f"hmmscan -o /dev/null --domtblout /dev/stdout {library} some.fa | grep -v '^#'")
             for library in ("pfam.hmm", other.folder / "pfam.hmm")
         )
-        assert [row.split()[:6] for row in own.splitlines()] == [row.split()[:6] for row in crossed.splitlines()]
+        assert [row.split()[:6] for row in own.splitlines()] == [
+            row.split()[:6] for row in crossed.splitlines()
+        ]

@@ -23,7 +23,9 @@ def test_prokka_names_the_same_products(sides: tuple[Side, Side]) -> None:
     # Prokka insists on a BLAST database, and Debian ships none.
     core = "db/kingdom/Bacteria/sprot"
     setup = f"mkdir -p {core.rpartition('/')[0]}; makeblastdb -dbtype prot -in hemoglobins.fa -out {core}"
-    line = "prokka --quiet --cpus 2 --notrna --dbdir db --hmms $PWD/pfam.hmm --outdir out --prefix x contigs.fa"
+    line = (
+        "prokka --quiet --cpus 2 --notrna --dbdir db --hmms $PWD/pfam.hmm --outdir out --prefix x contigs.fa"
+    )
     theirs, ours = (features(side.run(f"{setup} >&2 && {line} && cat out/x.gff")) for side in sides)
     assert sum("protein motif" in row[8] for row in theirs) >= 3
     assert ours == theirs

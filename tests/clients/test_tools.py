@@ -35,7 +35,9 @@ def uncommented(text: str) -> list[str]:
     ],
 )
 def test_hmmbuild_estimates_the_same_profile(sides: tuple[Side, Side], options: str) -> None:
-    summaries = [uncommented(side.run(f"hmmbuild {options} built.hmm globins.afa"))[0].split() for side in sides]
+    summaries = [
+        uncommented(side.run(f"hmmbuild {options} built.hmm globins.afa"))[0].split() for side in sides
+    ]
     assert summaries[0][:5] == summaries[1][:5]
     theirs, ours = ((side.folder / "built.hmm").read_text() for side in sides)
     assert probabilities(ours) == pytest.approx(probabilities(theirs), abs=0.01)
@@ -53,7 +55,9 @@ def test_hmmbuild_takes_one_sequence_by_its_matrix(sides: tuple[Side, Side]) -> 
 
 def test_hmmbuild_saves_the_alignment_that_it_counted(sides: tuple[Side, Side]) -> None:
     for side in sides:
-        side.run("hmmbuild -O saved.sto built.hmm globins.afa && hmmbuild --hand --wgiven again.hmm saved.sto")
+        side.run(
+            "hmmbuild -O saved.sto built.hmm globins.afa && hmmbuild --hand --wgiven again.hmm saved.sto"
+        )
     theirs, ours = (AlignIO.read(side.folder / "saved.sto", "stockholm") for side in sides)
     assert [(row.id, str(row.seq)) for row in ours] == [(row.id, str(row.seq)) for row in theirs]
     theirs_again, ours_again = (probabilities((side.folder / "again.hmm").read_text()) for side in sides)
@@ -75,7 +79,9 @@ def test_hmmalign_writes_the_same_text(sides: tuple[Side, Side], options: str) -
     theirs, ours = (side.run(line).splitlines() for side in sides)
     assert [len(row) for row in ours] == [len(row) for row in theirs]
     assert [row for row in ours if "PP" not in row] == [row for row in theirs if "PP" not in row]
-    assert sum(a != b for a, b in zip("".join(theirs), "".join(ours), strict=True)) <= 0.01 * len("".join(theirs))
+    assert sum(a != b for a, b in zip("".join(theirs), "".join(ours), strict=True)) <= 0.01 * len(
+        "".join(theirs)
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,7 +97,9 @@ def test_hmmalign_writes_the_same_text(sides: tuple[Side, Side], options: str) -
     ],
 )
 def test_profiles_come_out_the_same(sides: tuple[Side, Side], line: str) -> None:
-    theirs, ours = ([row for row in side.run(line).splitlines() if not row.startswith("HMMER3")] for side in sides)
+    theirs, ours = (
+        [row for row in side.run(line).splitlines() if not row.startswith("HMMER3")] for side in sides
+    )
     assert len(theirs) > 100
     assert len(ours) == len(theirs)
     for their, our in zip(theirs, ours, strict=True):
@@ -114,5 +122,7 @@ def test_hmmemit_draws_from_the_same_distribution(sides: tuple[Side, Side], opti
     line = f"hmmemit -N 4000 --seed 1 {options} {sides[0].folder}/globins.hmm"
     theirs, ours = (list(SeqIO.parse(StringIO(side.run(line)), "fasta")) for side in sides)
     assert [record.id for record in ours] == [record.id for record in theirs]
-    their_counts, our_counts = (Counter("".join(str(record.seq) for record in side)) for side in (theirs, ours))
+    their_counts, our_counts = (
+        Counter("".join(str(record.seq) for record in side)) for side in (theirs, ours)
+    )
     assert dict(our_counts) == pytest.approx(dict(their_counts), rel=0.08)
