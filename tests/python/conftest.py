@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -13,18 +14,21 @@ import malleus
 
 ROOT = Path(__file__).parents[2]
 
+Cli = Callable[..., str]
+Files = dict[str, Path]
+
 
 @pytest.fixture(autouse=True)
-def in_fixtures(monkeypatch):
+def in_fixtures(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(ROOT / "fixtures")
 
 
 @pytest.fixture(scope="session")
-def cli():
+def cli() -> Cli:
     """Runs a command, with keywords as its options, and gives its output or else its error."""
     binary = Path(os.environ.get("MALLEUS", ROOT / "target/debug/malleus")).resolve()
 
-    def run(*words, **options):
+    def run(*words: str | Path, **options: object) -> str:
         flags = [f"--{k.replace('_', '-')}" + ("" if v is True else f"={v}") for k, v in options.items()]
         done = subprocess.run([binary, "-q", *words, *flags], capture_output=True, text=True, check=False)
         assert done.returncode in (0, 1), done.stderr
@@ -34,24 +38,26 @@ def cli():
 
 
 @pytest.fixture(scope="session")
-def globin():
+def globin() -> malleus.Profile:
     return malleus.Profile.build(ROOT / "fixtures/globins.afa")
 
 
 @pytest.fixture(scope="session")
-def proteins():
+def proteins() -> dict[str, str]:
     return {record.id: str(record.seq) for record in SeqIO.parse(ROOT / "fixtures/hemoglobins.fa", "fasta")}
 
 
 @pytest.fixture(scope="session")
-def files(tmp_path_factory, globin, proteins):
+def files(
+    tmp_path_factory: pytest.TempPathFactory, globin: malleus.Profile, proteins: dict[str, str]
+) -> Files:
     """Paths by name: two profiles with cutoffs, proteins of both families, and genes on both strands."""
     folder, clean = tmp_path_factory.mktemp("files"), ROOT / "fixtures/inputs/clean"
     toy = malleus.Profile.read(clean / "protein.hmm")
     both = [globin.replace(accession="PF00042.25", ga=(150, 140.5)), toy.replace(ga=20)]
     malleus.Library(both).write(folder / "both.hmm")
 
-    chance, codons = random.Random(1), CodonTable.standard_dna_table.back_table
+    chance, codons = random.Random(1), CodonTable.unambiguous_dna_by_id[1].back_table
     twice = proteins["HBB_HUMAN"] + "GSGSGS" + proteins["MYG_HORSE"][:70]
     mixed = {**proteins, "twice": twice, "noise": "".join(chance.choices("ACDEFGHIKLMNPQRSTVWY", k=90))}
     text = "".join(f">{name} a protein\n{residues}\n" for name, residues in mixed.items())

@@ -4,9 +4,12 @@ import gzip
 import inspect
 import io
 import re
-from typing import get_args
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, get_args
 
 import pytest
+from conftest import Cli, Files
 
 import malleus
 from malleus import _choices
@@ -14,7 +17,7 @@ from malleus import _choices
 READS = "inputs/sequences/reads.fastq.gz"
 
 
-def named(cases):
+def named(cases: Iterable[tuple[str, str, object]]) -> list[Any]:
     return [pytest.param(*case, id=" ".join(map(str, case))) for case in cases]
 
 
@@ -41,7 +44,9 @@ SEARCHES = [
 
 
 @pytest.mark.parametrize(("queries", "targets", "options"), named(SEARCHES))
-def test_search_options(cli, files, tmp_path, queries, targets, options):
+def test_search_options(
+    cli: Cli, files: Files, tmp_path: Path, queries: str, targets: str, options: dict[str, Any]
+) -> None:
     paths = files.get(queries, queries), files.get(targets, targets)
     hits = malleus.search(*paths, **options)
     assert hits
@@ -64,7 +69,7 @@ ALIGNMENTS = [
 
 
 @pytest.mark.parametrize(("profile", "sequences", "options"), named(ALIGNMENTS))
-def test_align_options(cli, files, profile, sequences, options):
+def test_align_options(cli: Cli, files: Files, profile: str, sequences: str, options: dict[str, Any]) -> None:
     paths = files.get(profile, profile), files.get(sequences, sequences)
     assert malleus.align(*paths, **options).format("stockholm") == cli(
         "align", *paths, **options, format="stockholm"
@@ -73,7 +78,7 @@ def test_align_options(cli, files, profile, sequences, options):
 
 @pytest.mark.parametrize("options", [{}, {"best": True}, {"name": "globins"}, {"strand": "plus"}], ids=str)
 @pytest.mark.parametrize("format", get_args(_choices.TableFormat))
-def test_score_options(cli, files, options, format):
+def test_score_options(cli: Cli, files: Files, options: dict[str, Any], format: Any) -> None:
     paths = files["both.hmm"], files["genes.fa"]
     assert malleus.score(*paths, **options).format(format) == cli("score", *paths, **options, format=format)
 
@@ -81,7 +86,7 @@ def test_score_options(cli, files, options, format):
 @pytest.mark.parametrize(
     "options", [{}, {"method": "viterbi", "transitions": "nine", "name": "x", "seed": 3}], ids=str
 )
-def test_train_options(cli, files, tmp_path, options):
+def test_train_options(cli: Cli, files: Files, tmp_path: Path, options: dict[str, Any]) -> None:
     profile, alignment = malleus.train(files["protein.fa"], **options)
     printed = cli("train", files["protein.fa"], **options, format="json", alignment=tmp_path / "rows.sto")
     assert profile.format("json") == printed
@@ -89,14 +94,14 @@ def test_train_options(cli, files, tmp_path, options):
     assert malleus.Profile.train(files["protein.fa"], **options) == profile
 
 
-def test_training_refines_a_profile(cli, files):
+def test_training_refines_a_profile(cli: Cli, files: Files) -> None:
     printed = cli("train", files["protein.fa"], "--from", files["protein.hmm"])
     for start in files["protein.hmm"], malleus.Profile.read(files["protein.hmm"]):
         assert malleus.Profile.train(files["protein.fa"], start=start).format() == printed
 
 
 @pytest.mark.parametrize("job", ["search", "align", "score", "train"])
-def test_keywords_have_the_defaults_of_the_options(cli, job):
+def test_keywords_have_the_defaults_of_the_options(cli: Cli, job: str) -> None:
     entries = re.split(r"\n(?= +(?:-\w, )?--)", cli(job, "-h"))
     found = (re.search(r"--([\w-]+).*\[default:\s+([\w.-]+)\]", entry, re.DOTALL) for entry in entries)
     theirs = {match[1].replace("-", "_"): match[2] for match in found if match}
@@ -108,20 +113,20 @@ def test_keywords_have_the_defaults_of_the_options(cli, job):
 
 @pytest.mark.parametrize("format", get_args(_choices.HitFormat))
 @pytest.mark.parametrize("pair", [("both.hmm", "mixed.fa"), ("dna.hmm", "dna.fa")], ids=str)
-def test_hit_formats(cli, files, tmp_path, pair, format):
+def test_hit_formats(cli: Cli, files: Files, tmp_path: Path, pair: tuple[str, str], format: Any) -> None:
     paths, table = [files[name] for name in pair], tmp_path / "table"
     printed = cli("search", *paths, **({format: table} if format.endswith("tblout") else {"format": format}))
     assert malleus.search(*paths).format(format) == (table.read_text() if table.exists() else printed)
 
 
 @pytest.mark.parametrize("format", get_args(_choices.AlignmentFormat))
-def test_alignment_formats(cli, files, format):
+def test_alignment_formats(cli: Cli, files: Files, format: Any) -> None:
     assert malleus.align(files["dna.hmm"], READS).format(format) == cli(
         "align", files["dna.hmm"], READS, format=format
     )
 
 
-def test_alignment_styles(cli, globin):
+def test_alignment_styles(cli: Cli, globin: malleus.Profile) -> None:
     paths = "globins.afa", "hemoglobins.fa"
     alignment = malleus.align(globin, paths[1])
     assert str(alignment) == cli("align", *paths)
@@ -129,10 +134,11 @@ def test_alignment_styles(cli, globin):
     assert alignment.format("fasta", match_only=True) == cli("align", *paths, "--match-only", "-f", "fasta")
 
 
-def test_a_name_picks_format_and_compression(globin, tmp_path):
+def test_a_name_picks_format_and_compression(globin: malleus.Profile, tmp_path: Path) -> None:
     hits, alignment = malleus.search(globin, "hemoglobins.fa"), malleus.align(globin, "hemoglobins.fa")
     scores = malleus.score(globin, "hemoglobins.fa")
-    for result, format in (hits, "gff"), (alignment, "a3m"), (scores, "jsonl"), (globin, "json"):
+    results: list[Any] = [hits, alignment, scores, globin]
+    for result, format in zip(results, ["gff", "a3m", "jsonl", "json"], strict=True):
         result.write(tmp_path / f"out.{format}.gz")
         text, binary = io.StringIO(), io.BytesIO()
         result.write(text, format)

@@ -2,17 +2,20 @@
 
 import copy
 import pickle
+from pathlib import Path
+from typing import Any
 
 import numpy
 import pyhmmer
 import pytest
+from conftest import Cli, Files
 
 import malleus
 from malleus import Library, Profile
 
 
 @pytest.mark.parametrize("name", ["both.hmm", "dna.hmm"])
-def test_attributes_are_those_that_pyhmmer_reads(files, name):
+def test_attributes_are_those_that_pyhmmer_reads(files: Files, name: str) -> None:
     with pyhmmer.plan7.HMMFile(files[name]) as file:
         pairs = list(zip(Library(files[name]), file, strict=True))
     for ours, theirs in pairs:
@@ -36,10 +39,10 @@ def test_attributes_are_those_that_pyhmmer_reads(files, name):
                 theirs.mean_match_relative_entropy(pyhmmer.plan7.Background(theirs.alphabet)),
             ),
         ]:
-            numpy.testing.assert_allclose(mine, numpy.asarray(peer), atol=1e-4)
+            numpy.testing.assert_allclose(numpy.asarray(mine), numpy.asarray(peer), atol=1e-4)
 
 
-def test_hits_are_those_that_pyhmmer_finds(files):
+def test_hits_are_those_that_pyhmmer_finds(files: Files) -> None:
     amino = pyhmmer.easel.Alphabet.amino()
     with (
         pyhmmer.plan7.HMMFile(files["both.hmm"]) as profiles,
@@ -54,9 +57,14 @@ def test_hits_are_those_that_pyhmmer_finds(files):
     assert ours == pytest.approx(theirs, abs=0.3)
 
 
-def test_building_and_emitting_are_the_command_lines(cli, globin):
+def test_building_and_emitting_are_the_command_lines(cli: Cli, globin: Profile) -> None:
     assert globin.format() == cli("build", "globins.afa")
-    options = {"name": "five", "match_columns": "marked", "transitions": "nine", "alphabet": "rna"}
+    options: dict[str, Any] = {
+        "name": "five",
+        "match_columns": "marked",
+        "transitions": "nine",
+        "alphabet": "rna",
+    }
     built = Profile.build("classic-stack.txt", **options)
     assert built.format("json") == cli("build", "classic-stack.txt", **options, format="json")
     drawn = "".join(f">{name}\n{residues}\n" for name, residues in globin.emit(5, seed=3))
@@ -64,13 +72,13 @@ def test_building_and_emitting_are_the_command_lines(cli, globin):
     assert globin.emit_alignment(5).format("a3m") == cli("emit", "globins.afa", number=5, format="a3m")
 
 
-def test_occupancy_is_how_often_drawn_sequences_fill_a_column(globin):
+def test_occupancy_is_how_often_drawn_sequences_fill_a_column(globin: Profile) -> None:
     rows = globin.emit_alignment(4000).format("a3m", match_only=True).splitlines()[1::2]
     filled = [1 - column.count("-") / len(rows) for column in zip(*rows, strict=True)]
     assert globin.occupancy() == pytest.approx(filled, abs=0.03)
 
 
-def test_a_profile_is_a_value():
+def test_a_profile_is_a_value() -> None:
     profile = Profile.build("globins.afa", transitions="nine").replace(description="β\tchain", nc=-1.5)
     for same in (
         pickle.loads(pickle.dumps(profile)),
@@ -83,20 +91,20 @@ def test_a_profile_is_a_value():
     assert profile != Profile.build("globins.afa").replace(description="β\tchain", nc=-1.5)
     assert profile != profile.name
     with pytest.raises(AttributeError):
-        profile.name = "other"
+        profile.name = "other"  # type: ignore[misc]
 
 
-def test_replacing_changes_only_what_is_named(globin):
+def test_replacing_changes_only_what_is_named(globin: Profile) -> None:
     first = globin.replace(accession="PF00042.25", ga=21.3, tc=(22, 21.5))
     second = first.replace(name="other", ga=None)
     assert (first.name, first.ga, globin.ga) == ("globins", (21.3, 21.3), None)
-    assert (second.ga, second.tc.target, second.tc.domain) == (None, 22, 21.5)
+    assert (second.ga, second.tc) == (None, malleus.Cutoff(target=22, domain=21.5))
     assert repr(second) == f"<Profile 'other' (PF00042.25): protein, {len(globin)} columns>"
     with pytest.raises(malleus.UsageError, match="finite"):
         globin.replace(ga=float("nan"))
 
 
-def test_a_library_is_indexed_by_place_name_and_accession(files):
+def test_a_library_is_indexed_by_place_name_and_accession(files: Files) -> None:
     library, picked = Library(files["both.hmm"]), Profile.read(files["both.hmm"], "PF00042")
     assert [library[key] for key in (0, -2, "globins", "PF00042", "PF00042.25")] == [picked] * 5
     assert list(Library(files["both.hmm"], ["toy_protein"])) == library[1:]
@@ -110,7 +118,7 @@ def test_a_library_is_indexed_by_place_name_and_accession(files):
         Library([picked, picked])["globins"]
 
 
-def test_profiles_in_any_form_find_the_same(files, tmp_path, cli):
+def test_profiles_in_any_form_find_the_same(files: Files, tmp_path: Path, cli: Cli) -> None:
     path, targets = files["both.hmm"], files["mixed.fa"]
     library = Library(path)
     library.write(index := tmp_path / "both.index", "index")
@@ -122,7 +130,7 @@ def test_profiles_in_any_form_find_the_same(files, tmp_path, cli):
     assert malleus.search(iter(library), targets, rounds=2) == malleus.search(library, targets, rounds=2)
 
 
-def test_a_library_builds_every_alignment(files):
+def test_a_library_builds_every_alignment(files: Files) -> None:
     text = files["protein.sto"].read_text() * 2
     assert len(Library(text)) == 2
     with pytest.raises(malleus.InputError, match="it holds 2 alignments; a Library builds them all"):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from conftest import Files
 
 import malleus
 
@@ -20,26 +21,26 @@ HANG = 120
 
 
 @pytest.fixture
-def pipe(tmp_path):
+def pipe(tmp_path: Path) -> Path:
     os.mkfifo(tmp_path / "pipe")
     return tmp_path / "pipe"
 
 
-def python(script, *arguments):
+def python(script: str, *arguments: str | Path) -> subprocess.Popen[str]:
     return subprocess.Popen([sys.executable, "-c", script, *arguments], stdout=subprocess.PIPE, text=True)
 
 
-def output_of(process):
+def output_of(process: subprocess.Popen[str]) -> str:
     try:
         return process.communicate(timeout=HANG)[0]
     finally:
         process.kill()
 
 
-def test_other_threads_run_while_a_job_does(pipe):
+def test_other_threads_run_while_a_job_does(pipe: Path) -> None:
     script = """
 import malleus, pathlib, sys, threading
-def feed():
+def feed() -> None:
     pathlib.Path(sys.argv[1]).write_text(pathlib.Path("hemoglobins.fa").read_text() * 100)
 threading.Thread(target=feed).start()
 print(len(malleus.search("globins.afa", sys.argv[1], max_hits=7)))
@@ -47,7 +48,7 @@ print(len(malleus.search("globins.afa", sys.argv[1], max_hits=7)))
     assert output_of(python(script, pipe)) == "7\n"
 
 
-def test_a_job_has_the_threads_that_it_is_given(globin, pipe):
+def test_a_job_has_the_threads_that_it_is_given(globin: malleus.Profile, pipe: Path) -> None:
     counts = []
     with ThreadPoolExecutor(1) as caller:
         for threads in 1, 24:
@@ -59,7 +60,7 @@ def test_a_job_has_the_threads_that_it_is_given(globin, pipe):
     assert counts[1] - counts[0] >= 20
 
 
-def test_threads_change_no_result_and_may_share_a_library(files):
+def test_threads_change_no_result_and_may_share_a_library(files: Files) -> None:
     library, targets = malleus.Library(files["both.hmm"]), files["mixed.fa"]
     with ThreadPoolExecutor(4) as callers:
         first, *others = callers.map(
@@ -85,10 +86,10 @@ except KeyboardInterrupt:
 
 @pytest.mark.parametrize("threads", ["1", "3"])
 @pytest.mark.parametrize("job", ["search", "align", "score"])
-def test_ctrl_c_ends_an_endless_job_and_its_threads(pipe, job, threads):
+def test_ctrl_c_ends_an_endless_job_and_its_threads(pipe: Path, job: str, threads: str) -> None:
     process, text = python(INTERRUPTED, job, pipe, threads, "yes"), b">a\n" + b"MKVLEGD" * 30 + b"\n"
 
-    def feed():
+    def feed() -> None:
         with contextlib.suppress(BrokenPipeError), pipe.open("wb") as out:
             out.write(text * 10_000)
             process.send_signal(signal.SIGINT)
@@ -100,7 +101,7 @@ def test_ctrl_c_ends_an_endless_job_and_its_threads(pipe, job, threads):
         assert output_of(process) == "interrupted, then 10\n"
 
 
-def test_ctrl_c_ends_the_wait_for_a_silent_pipe(pipe):
+def test_ctrl_c_ends_the_wait_for_a_silent_pipe(pipe: Path) -> None:
     process = python(INTERRUPTED, "search", pipe, "2", "")
     with pipe.open("wb"):
         process.send_signal(signal.SIGINT)
@@ -110,7 +111,9 @@ def test_ctrl_c_ends_the_wait_for_a_silent_pipe(pipe):
 # Importing numpy starts threads of its own.
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_processes_take_profiles_and_give_results_after_the_parent_has_worked(globin, tmp_path, method):
+def test_processes_take_profiles_and_give_results_after_the_parent_has_worked(
+    globin: malleus.Profile, tmp_path: Path, method: str
+) -> None:
     # Stockholm of this size is parsed on all threads.
     (large := tmp_path / "large.sto").write_text(
         globin.emit_alignment(3).format("stockholm").replace("\n", f"\n#=GF CC {'x' * 100_000}\n", 1) * 4
