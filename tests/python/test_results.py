@@ -35,7 +35,7 @@ def test_tables_have_the_columns_and_values_of_the_command_line(
     for frame in result.to_pandas(), pandas.DataFrame(result), pandas.DataFrame(result.to_dict()):
         assert list(frame) == [*printed, *extra]
         for name, column in printed.items():
-            relative, absolute = (0.006, 0) if str(name).endswith("value") else (0, 0.0051)
+            relative, absolute = (0.006, 0) if str(name).endswith("value") else (None, 0.0051)
             ours = frame[name].dropna()
             assert list(ours[ours != ""]) == pytest.approx(list(column.dropna()), relative, absolute), name
 
