@@ -112,6 +112,27 @@ fn a_chromosome_is_shared_out_and_its_edges_count_once() {
 }
 
 #[test]
+fn a_large_library_is_shared_out_too() {
+    let (folder, mut random) = (Folder::new(), Random::new(1));
+    let queries: Vec<_> = (0..200).map(|number| (format!("query{number}"), random.protein(100))).collect();
+    folder.write_fasta("queries.fa", &queries);
+    // Each change between protein and DNA starts a hand, on which shards swap their queries.
+    let joined = |step| queries.iter().step_by(step).map(|query| &query.1[..40]).collect::<String>();
+    folder.write_fasta("one.fa", &[("fusion", joined(5))]);
+    folder.write_fasta("genes.fa", &[("first", coding(&joined(7))), ("second", coding(&joined(11)))]);
+    assert_merges(&folder, "queries.fa one.fa genes.fa one.fa -E 1e-6", &[4]);
+    for name in shards(&folder, "queries.fa one.fa -E 1e-6", 2).split_whitespace() {
+        assert_eq!(mentions(&folder, name, "fusion"), 20, "{name}");
+    }
+}
+
+/// How many hits in a shard are on a target.
+fn mentions(folder: &Folder, shard: &str, target: &str) -> usize {
+    let bytes = std::fs::read(folder.path(shard)).unwrap();
+    bytes.windows(target.len()).filter(|&word| word == target.as_bytes()).count()
+}
+
+#[test]
 fn each_shard_takes_a_share_of_a_chromosome() {
     let (folder, mut random) = (Folder::new(), Random::new(1));
     let (gene, mut genome) = (random.dna(150), random.dna(2 * SEGMENT));
@@ -121,8 +142,7 @@ fn each_shard_takes_a_share_of_a_chromosome() {
     folder.write_fasta("gene.fa", &[("gene", gene)]);
     folder.write_fasta("genome.fa", &[("chromosome", genome)]);
     for name in shards(&folder, "gene.fa genome.fa", 4).split_whitespace() {
-        let bytes = std::fs::read(folder.path(name)).unwrap();
-        assert_eq!(bytes.windows(10).filter(|word| word == b"chromosome").count(), 16, "{name}");
+        assert_eq!(mentions(&folder, name, "chromosome"), 16, "{name}");
     }
 }
 

@@ -85,6 +85,8 @@ pub(super) struct Hand {
     pub only: Option<(Segment, Strand)>,
     /// The places of its sequences among all targets.
     pub indexes: Vec<u64>,
+    /// The group of queries that is to search them.
+    pub group: usize,
     /// What has been read since the hand before, for whichever shard.
     pub read: Space,
 }
@@ -92,6 +94,8 @@ pub(super) struct Hand {
 /// Some targets, which the first thread to need them digitises.
 pub(super) struct Block {
     pub number: usize,
+    /// The group of queries that is to search it.
+    pub group: usize,
     source: Mutex<Option<Source>>,
     targets: OnceLock<Option<Targets>>,
 }
@@ -130,7 +134,8 @@ pub(super) fn of_hands(hands: impl Iterator<Item = Result<Hand>>) -> impl Iterat
 
 fn numbered(sources: impl Iterator<Item = Result<Source>>) -> impl Iterator<Item = Result<Block>> {
     sources.enumerate().map(|(number, source)| {
-        Ok(Block { number, source: Mutex::new(Some(source?)), targets: OnceLock::new() })
+        let group = if let Ok(Source::Dealt(hand)) = &source { hand.group } else { 0 };
+        Ok(Block { number, group, source: Mutex::new(Some(source?)), targets: OnceLock::new() })
     })
 }
 
@@ -219,7 +224,7 @@ impl Targets {
         targets
     }
 
-    fn dealt(Hand { batch, only, indexes, read }: Hand, mut cutting: Cutting) -> Self {
+    fn dealt(Hand { batch, only, indexes, read, .. }: Hand, mut cutting: Cutting) -> Self {
         let (segment, strand) = only.unzip();
         cutting.reading.strand = strand.or(cutting.reading.strand);
         Self { indexes: Some(indexes), space: read, ..Self::new(batch, segment, &cutting) }

@@ -82,11 +82,18 @@ fn gather(
     let alphabet = common_alphabet(summaries.iter().map(|summary| (&*summary.label.name, summary.alphabet)))?;
     summaries.iter().try_for_each(|summary| options.check(summary))?;
     let cached = scan::cache(library);
-    let scanner = Scanner::new(library, &cached, options);
+    let groups =
+        dealer.as_ref().map_or_else(|| vec![(0..summaries.len()).collect()], |dealer| dealer.groups.clone());
+    let scanner = Scanner::new(library, &cached, options, &groups);
     let cutting = Cutting::new(summaries, options);
 
-    let share = sequences.stored_size().map(|size| size / dealer.as_deref().map_or(1, Dealer::shards));
-    let bytes = block_bytes(share, scanner.banks(), alphabet, options.is_filtered());
+    let share =
+        sequences.stored_size().map(|size| size / dealer.as_ref().map_or(1, |dealer| dealer.teams as u64));
+    let bytes = match groups.len() {
+        1 => block_bytes(share, scanner.banks(0), alphabet, options.is_filtered()),
+        // Shards that share targets must cut them alike, whatever their threads and CPU.
+        _ => largest_block(alphabet),
+    };
     let (portions, is_dealt) = (sequences.portions(bytes, alphabet), dealer.is_some());
     let blocks: Box<dyn Iterator<Item = _> + Send> = match dealer {
         Some(dealer) => Box::new(blocks::of_hands(dealer.hands(portions, bytes, cutting))),
@@ -101,13 +108,13 @@ fn gather(
         Ok(Some((
             block.number,
             (bank == 0).then(|| (targets.space, listed())),
-            scanner.scan(bank, targets, state)?,
+            scanner.scan(block.group, bank, targets, state)?,
         )))
     };
     let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
     // For each block, the number of targets that have ended before it. A dealer has counted them in.
     let mut firsts = Vec::new();
-    pipeline::run(tasks(blocks, scanner.banks()), work, |done| {
+    pipeline::run(tasks(blocks, &scanner), work, |done| {
         let Some((block, ended, (mut hits, passes))) = done else { return Ok(()) };
         if let Some((space, listed)) = ended {
             let first = if is_dealt { 0 } else { found.space.targets };
@@ -137,25 +144,29 @@ impl std::ops::AddAssign for Space {
 
 /// Large blocks fill the gapped filter's lanes; small ones stay in the cache and keep all threads busy.
 fn block_bytes(stored: Option<u64>, banks: usize, alphabet: Alphabet, is_filtered: bool) -> usize {
-    let largest = if banks < 4 || alphabet.is_nucleotide() { 1 << 20 } else { 4 << 20 };
+    let largest = if banks < 4 { 1 << 20 } else { largest_block(alphabet) };
     let tasks = rayon::current_num_threads() * if is_filtered { 8 } else { 32 };
     stored.map_or(1 << 20, |stored| (stored as usize).saturating_mul(banks) / tasks).clamp(1 << 15, largest)
 }
 
-/// Every bank on every block. A block's first task parses it, so that one goes ahead of the block before,
-/// and the others need not wait.
+fn largest_block(alphabet: Alphabet) -> usize {
+    if alphabet.is_nucleotide() { 1 << 20 } else { 4 << 20 }
+}
+
+/// Every block with each bank of its group. A block's first task parses it, so that one goes ahead of the
+/// block before, and the others need not wait.
 fn tasks(
     blocks: impl Iterator<Item = Result<Block>>,
-    banks: usize,
+    scanner: &Scanner,
 ) -> impl Iterator<Item = Result<(Arc<Block>, usize)>> {
     let mut earlier = None;
     blocks.map(Some).chain([None]).flat_map(move |block| {
         let block = block.map(|block| block.map(Arc::new));
         let waiting =
             std::mem::replace(&mut earlier, block.as_ref().and_then(|block| block.as_ref().ok().cloned()));
-        let rest = waiting
-            .into_iter()
-            .flat_map(move |block: Arc<Block>| (1..banks).map(move |bank| Ok((block.clone(), bank))));
+        let rest = waiting.into_iter().flat_map(move |block: Arc<Block>| {
+            (1..scanner.banks(block.group)).map(move |bank| Ok((block.clone(), bank)))
+        });
         block.map(|block| block.map(|block| (block, 0))).into_iter().chain(rest)
     })
 }

@@ -34,13 +34,16 @@ pub(super) struct State {
 pub(super) struct Scanner<'a> {
     library: &'a Library,
     options: &'a SearchOptions,
-    /// Each bank's queries, and its tiles once they are needed.
-    banks: Vec<(Vec<usize>, OnceLock<Bank>)>,
+    /// The banks of each group of queries.
+    banks: Vec<Vec<LazyBank>>,
     profiles: &'a [OnceLock<Arc<Profile>>],
     cascades: Vec<OnceLock<Cascade<'a>>>,
     /// What has been read so far, which bounds the E-values from below.
     seen: Mutex<Space>,
 }
+
+/// A bank's queries, and its tiles once they are needed.
+type LazyBank = (Vec<usize>, OnceLock<Bank>);
 
 /// A task's hits, and what passed the filters of each query.
 pub(super) type Scanned = (Vec<Hit>, Vec<(usize, Passes)>);
@@ -50,28 +53,33 @@ impl<'a> Scanner<'a> {
         library: &'a Library,
         profiles: &'a [OnceLock<Arc<Profile>>],
         options: &'a SearchOptions,
+        groups: &[Vec<usize>],
     ) -> Self {
-        let lengths: Vec<_> = library.summaries().iter().map(|summary| summary.columns).collect();
-        let groups = match options.is_filtered() {
-            true => Bank::group(Level::new(), &lengths),
-            false => (0..lengths.len()).map(|query| vec![query]).collect(),
+        let banks_of = |group: &Vec<usize>| {
+            let lengths: Vec<_> = group.iter().map(|&query| library.summaries()[query].columns).collect();
+            let banks = match options.is_filtered() {
+                true => Bank::group(Level::new(), &lengths),
+                false => (0..lengths.len()).map(|member| vec![member]).collect(),
+            };
+            let queries = |members: Vec<usize>| members.into_iter().map(|member| group[member]).collect();
+            banks.into_iter().map(|members| (queries(members), OnceLock::new())).collect()
         };
-        let banks = groups.into_iter().map(|queries| (queries, OnceLock::new())).collect();
+        let banks = groups.iter().map(banks_of).collect();
         let cascades = profiles.iter().map(|_| OnceLock::new()).collect();
         Self { library, options, banks, profiles, cascades, seen: Mutex::default() }
     }
 
-    pub fn banks(&self) -> usize {
-        self.banks.len()
+    pub fn banks(&self, group: usize) -> usize {
+        self.banks[group].len()
     }
 
     pub fn count(&self, space: Space) {
         self.seen.lock().into_iter().for_each(|mut seen| *seen += space);
     }
 
-    pub fn scan(&self, bank: usize, targets: &Targets, state: &mut State) -> Result<Scanned> {
-        let (mut hits, mut all_passes) = (Vec::new(), Vec::new());
-        for (&query, mut windows) in self.banks[bank].0.iter().zip(self.windows(bank, targets, state)) {
+    pub fn scan(&self, group: usize, bank: usize, targets: &Targets, state: &mut State) -> Result<Scanned> {
+        let (bank, mut hits, mut all_passes) = (&self.banks[group][bank], Vec::new(), Vec::new());
+        for (&query, mut windows) in bank.0.iter().zip(self.windows(bank, targets, state)) {
             if windows.is_empty() {
                 continue;
             }
@@ -99,8 +107,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// For each of a bank's profiles, where the ungapped filter passes.
-    fn windows(&self, bank: usize, targets: &Targets, state: &mut State) -> Vec<Vec<Window>> {
-        let ((queries, tiles), summaries) = (&self.banks[bank], self.library.summaries());
+    fn windows(&self, (queries, tiles): &LazyBank, targets: &Targets, state: &mut State) -> Vec<Vec<Window>> {
+        let summaries = self.library.summaries();
         let whole = |unit: usize, thirds| Window::whole(unit, &targets.units[unit].codes, thirds);
         if !self.options.is_filtered() {
             return vec![(0..targets.units.len()).map(|unit| whole(unit, u8::MAX)).collect()];

@@ -1,17 +1,19 @@
 //! Deals the targets out among the shards, in one pass and without knowing how many are to come.
 //!
-//! A piece is a whole sequence, or one strand of one segment of a long one. Each goes to the shard that has
-//! had the fewest residues, so no two shares differ by more than one piece, and a stretch of the file that is
-//! rich in hits is spread over all. The deal depends only on the records: every shard works it out alike.
+//! The shards form teams, with a member for each of the queries' [`groups`]. A piece is a whole sequence, or
+//! one strand of one segment of a long one. Each goes to the team that has had the fewest residues, so a
+//! stretch of the file that is rich in hits is spread over all. A team gathers its pieces into hands, and its
+//! members pass the groups round from hand to hand, which spreads the queries that are rich in hits too.
+//!
+//! The deal depends only on the records and the queries: every shard works it out alike.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use malleus_core::{Alphabet, Strand};
-use malleus_io::{Batch, Record};
+use malleus_io::{Batch, Record, Summary};
 
-use super::{Fingerprint, Part};
+use super::shares::Shares;
+use super::{Fingerprint, Part, groups};
 use crate::Result;
 use crate::search::Space;
 use crate::search::blocks::{Cutting, Hand, Segment, known_stretches};
@@ -24,29 +26,33 @@ const OVERHEAD: usize = 8;
 
 /// Follows all targets for one shard.
 pub(in crate::search) struct Dealer {
+    /// The queries of each group.
+    pub groups: Vec<Vec<usize>>,
+    pub teams: usize,
     shares: Shares,
+    /// This shard's team, and the group that it takes on the next hand.
+    team: usize,
+    group: usize,
     fingerprint: Fingerprint,
     /// All that has been read.
     space: Space,
     /// What has been read since the last hand.
     untold: Space,
-    /// This shard's whole sequences that wait to fill a hand, and their places among all targets.
+    /// The team's whole sequences that wait to fill a hand, and their places among all targets.
     waiting: (Batch, Vec<u64>),
 }
 
 impl Dealer {
-    pub(super) fn new(part: Part) -> Self {
+    pub(super) fn new(part: Part, queries: &[Summary]) -> Self {
+        let (shards, place) = (part.count() as usize, part.number() as usize - 1);
+        let groups = groups::of(queries, shards);
+        let (teams, team, group) = (shards / groups.len(), place / groups.len(), place % groups.len());
         let (fingerprint, space, untold) = Default::default();
         let waiting = (Batch::new(Alphabet::Protein), Vec::new());
-        Self { shares: Shares { part, loads: BinaryHeap::new() }, fingerprint, space, untold, waiting }
+        Self { groups, teams, shares: Shares::among(teams), team, group, fingerprint, space, untold, waiting }
     }
 
-    /// The number of shards.
-    pub fn shards(&self) -> u64 {
-        self.shares.part.count().into()
-    }
-
-    /// This shard's pieces, gathered into hands of about `bytes`.
+    /// The team's pieces, gathered into hands of about `bytes`, which must be the same for all its members.
     pub fn hands(
         &mut self,
         portions: impl Iterator<Item = Result<Portion>> + Send,
@@ -71,7 +77,7 @@ impl Dealer {
 
     fn deal(&mut self, batch: &Arc<Batch>, bytes: usize, cutting: Cutting) -> Vec<Hand> {
         let (alphabet, mut hands) = (batch.alphabet(), Vec::new());
-        if alphabet != self.waiting.0.alphabet() {
+        if !batch.is_empty() && alphabet != self.waiting.0.alphabet() {
             hands.extend(self.close_hand());
             self.waiting.0 = Batch::new(alphabet);
         }
@@ -84,7 +90,7 @@ impl Dealer {
                 for segment in cutting.segments_of(record, residues.len()) {
                     self.deal_strands(batch, segment, index, cutting, &mut hands);
                 }
-            } else if self.shares.takes(space.residues.max(space.bases) as usize) {
+            } else if self.takes(space.residues.max(space.bases) as usize) {
                 let (waiting, indexes) = &mut self.waiting;
                 waiting.push(Record { name, description, residues, qualities: None });
                 indexes.push(index);
@@ -107,9 +113,8 @@ impl Dealer {
         let known = known_stretches(batch.get(segment.record).residues, segment.bases.clone());
         let bases = known.iter().map(ExactSizeIterator::len).sum();
         for strand in [Strand::Plus, Strand::Minus] {
-            if cutting.reads(strand) && self.shares.takes(bases) {
-                let (only, read) = (Some((segment.clone(), strand)), std::mem::take(&mut self.untold));
-                hands.push(Hand { batch: batch.clone(), only, indexes: vec![index], read });
+            if cutting.reads(strand) && self.takes(bases) {
+                hands.push(self.hand(batch.clone(), Some((segment.clone(), strand)), vec![index]));
             }
         }
     }
@@ -117,63 +122,17 @@ impl Dealer {
     fn close_hand(&mut self) -> Option<Hand> {
         let fresh = (Batch::new(self.waiting.0.alphabet()), Vec::new());
         let (batch, indexes) = std::mem::replace(&mut self.waiting, fresh);
-        (!batch.is_empty()).then(|| Hand {
-            batch: Arc::new(batch),
-            only: None,
-            indexes,
-            read: std::mem::take(&mut self.untold),
-        })
+        (!batch.is_empty()).then(|| self.hand(Arc::new(batch), None, indexes))
     }
-}
 
-/// How much each shard has had.
-struct Shares {
-    part: Part,
-    /// The residues and the number of each shard that has had any, the lightest on top.
-    loads: BinaryHeap<Reverse<(u64, u32)>>,
-}
-
-impl Shares {
-    /// Gives the next piece to the lightest shard, and tells whether that is ours.
+    /// Deals the next piece, and tells whether it falls to our team.
     fn takes(&mut self, residues: usize) -> bool {
-        let (cost, started) = ((residues + OVERHEAD) as u64, self.loads.len() as u32);
-        if started < self.part.count() {
-            self.loads.push(Reverse((cost, started + 1)));
-            return started + 1 == self.part.number();
-        }
-        self.loads.peek_mut().is_some_and(|mut lightest| {
-            let Reverse((load, number)) = &mut *lightest;
-            *load += cost;
-            *number == self.part.number()
-        })
+        self.shares.give(residues + OVERHEAD) == self.team
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use rand::rngs::Xoshiro256PlusPlus;
-    use rand::{RngExt, SeedableRng};
-
-    use super::*;
-
-    #[test]
-    fn each_piece_goes_to_one_shard_and_shares_differ_by_at_most_a_piece() {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-        // Long and short in turn would defeat dealing by number.
-        let lengths: Vec<usize> = (0..2000).map(|at| random.random_range(0..[5000, 50][at % 2])).collect();
-        for count in [1, 2, 7, 64] {
-            let (mut owners, mut loads) = (vec![0; lengths.len()], Vec::new());
-            for number in 1..=count {
-                let mut shares = Shares { part: Part::new(number, count).unwrap(), loads: BinaryHeap::new() };
-                let own: Vec<_> = (0..lengths.len()).filter(|&at| shares.takes(lengths[at])).collect();
-                own.iter().for_each(|&at| owners[at] += 1);
-                loads.push(own.iter().map(|&at| lengths[at] + OVERHEAD).sum::<usize>());
-            }
-            assert!(owners.iter().all(|&owners| owners == 1));
-            assert!(
-                loads.iter().max().unwrap() - loads.iter().min().unwrap() <= 5000 + OVERHEAD,
-                "{loads:?}"
-            );
-        }
+    fn hand(&mut self, batch: Arc<Batch>, only: Option<(Segment, Strand)>, indexes: Vec<u64>) -> Hand {
+        let group = self.group;
+        self.group = (group + 1) % self.groups.len();
+        Hand { batch, only, indexes, group, read: std::mem::take(&mut self.untold) }
     }
 }

@@ -1,14 +1,16 @@
 //! A search in parts, which [`merge`] joins into exactly the result of the whole.
 //!
 //! Every shard reads all targets, so it knows the size of the search and each target's place, and it searches
-//! only those that the [`dealer`] gives it. It keeps its hits as they are before the report, and a share of
+//! only what the [`dealer`] gives it. It keeps its hits as they are before the report, and a share of
 //! the queries. The shards together thus hold each profile once, and merging needs no other file.
 
 mod dealer;
 pub(super) mod encoding;
+mod groups;
 mod merge;
 mod part;
 mod run;
+mod shares;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -70,7 +72,7 @@ pub fn search_shard(
     if options.lists_targets {
         return Err(Error::Refused("a shard cannot list every target".into()));
     }
-    let mut dealer = Dealer::new(part);
+    let mut dealer = Dealer::new(part, library.summaries());
     let mut found = gather(library, sequences, options, Some(&mut dealer))?;
     let (space, targets) = dealer.finish();
     report::keep_passing(&mut found.hits, space, library.summaries(), options);
