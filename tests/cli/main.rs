@@ -16,6 +16,7 @@ mod modes;
 mod options;
 mod output;
 mod peers;
+mod pictures;
 mod profiles;
 mod reads;
 mod sample;

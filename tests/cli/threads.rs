@@ -3,7 +3,7 @@
 use crate::support::{Folder, Random, coding, hemoglobin, reverse_complement, sam_records};
 
 #[track_caller]
-fn on_any_threads(folder: &Folder, line: &str) -> String {
+pub fn on_any_threads(folder: &Folder, line: &str) -> String {
     let alone = folder.run(&format!("{line} -t 1"));
     for threads in [2, 7] {
         assert!(folder.run(&format!("{line} -t {threads}")) == alone, "{line} -t {threads}");

@@ -61,7 +61,7 @@ pub struct Arguments {
     /// Draw only these columns of the logo
     #[arg(long, value_name = "FROM-TO", value_parser = column_range)]
     columns: Option<Range<usize>>,
-    /// The columns in each line of the logo [default: 60]
+    /// The columns in each line of the logo [default: even lines of up to 70]
     #[arg(long, value_name = "N")]
     wrap: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -93,13 +93,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             output.write_all(&text)?;
         }
         Format::Logo => {
-            let usual = LogoStyle::default();
-            let columns = arguments.columns.clone().unwrap_or(usual.columns);
-            write_logos(
-                &mut output,
-                &profiles,
-                &LogoStyle { wrap: arguments.wrap.unwrap_or(usual.wrap), columns },
-            )?;
+            let columns = arguments.columns.clone().unwrap_or(LogoStyle::default().columns);
+            write_logos(&mut output, &profiles, &LogoStyle { wrap: arguments.wrap, columns })?;
         }
         Format::Consensus => {
             for profile in &profiles {

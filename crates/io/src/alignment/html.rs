@@ -95,7 +95,8 @@ impl Html {
 fn unpadded(grid: &dyn Grid, row: usize) -> Row<'_> {
     let (mut cells, confidence) = (Vec::new(), grid.confidence(row));
     grid.push_residues(row, 0..grid.width(), &mut cells);
-    let last = cells.iter().rposition(u8::is_ascii_uppercase).unwrap_or(0);
+    let is_match = |(&cell, &blank): (&u8, &u8)| blank == MATCH_GAP && cell != MATCH_GAP;
+    let last = cells.iter().zip(grid.blank_row()).rposition(is_match).unwrap_or(0);
     let (mut matches, mut inserts) = (Stretch::default(), Vec::<Stretch>::new());
     for (at, (&cell, &blank)) in cells.iter().zip(grid.blank_row()).enumerate() {
         let confidence = confidence.as_ref().map(|symbols| symbols[at]);

@@ -9,7 +9,18 @@ const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const grouped = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** An order of named things, in which `read9` precedes `read10`. Collating is slow, so it is done once. */
+function nameOrder(things) {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  let isRanked = false;
+  return (a, b) => {
+    if (!isRanked)
+      [...things].sort((a, b) => compare(a.name, b.name)).forEach((thing, rank) => (thing.rank = rank));
+    isRanked = true;
+    return a.rank - b.rank;
+  };
+}
 
 /** Attributes that start with `on` are listeners. Children are nodes or text; false ones are skipped. */
 function filled(node, attributes, children) {
@@ -25,7 +36,9 @@ const html = (tag, attributes = {}, ...children) => filled(document.createElemen
 
 /** The items in one element of data. */
 function unpack(part) {
-  const bytes = Uint8Array.from(atob(part.textContent), (byte) => byte.charCodeAt(0));
+  const packed = atob(part.textContent);
+  const bytes = new Uint8Array(packed.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = packed.charCodeAt(at);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 

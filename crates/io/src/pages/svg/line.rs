@@ -55,7 +55,7 @@ impl<'a> Figure<'a> {
 
         y = line.draw_track(pen, "insert", self.insert_top, y + 14.0);
         let height = |column: usize| TRACK_HEIGHT * self.inserts[column].0.max(0.0) / self.insert_top;
-        pen.bars(y, 7.0, ORANGE, line.middles().map(|(column, x)| (x + COLUMN / 2.0, height(column))));
+        pen.bars(y, 7.0, ORANGE.ink, line.middles().map(|(column, x)| (x + COLUMN / 2.0, height(column))));
         for (column, x) in line.middles().filter(|&(column, _)| self.inserts[column].0 >= LABELLED_INSERT) {
             let length = format!("{:.0}", self.inserts[column].1);
             pen.text([x + COLUMN / 2.0, y - height(column) - 2.5], Anchor::Middle, FAINT, &length);
@@ -78,9 +78,16 @@ impl<'a> Figure<'a> {
             pen.titled(&title, |pen| {
                 let mut top = base;
                 for &(letter, bits) in stack {
-                    top -= bits * per_bit;
+                    // A hair of space keeps letters of one colour from merging.
+                    let height = bits * per_bit;
+                    top -= height;
                     let corner = [x - COLUMN / 2.0 + 0.7, top];
-                    pen.letter(self.profile.alphabet, letter, corner, [COLUMN - 1.4, bits * per_bit]);
+                    pen.letter(
+                        self.profile.alphabet,
+                        letter,
+                        corner,
+                        [COLUMN - 1.4, height - (0.1 * height).min(0.6)],
+                    );
                 }
             });
         }

@@ -19,6 +19,8 @@ use crate::{Error, Result, text};
 
 /// Viewers stall on more: this many make a file of some 25 MB.
 const MOST_COLUMNS: usize = 50_000;
+/// Longer lines would be too small to read at the width of a printed page.
+const LONGEST_LINE: usize = 70;
 const MARGIN: f32 = 14.0;
 /// The room that a heading and the legend need.
 const LEAST_WIDTH: f32 = 720.0;
@@ -26,15 +28,23 @@ const LEAST_WIDTH: f32 = 720.0;
 /// What is drawn of a profile, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LogoStyle {
-    /// The columns in each line.
-    pub wrap: NonZeroUsize,
+    /// The columns in each line. Without it, the lines are about equally long.
+    pub wrap: Option<NonZeroUsize>,
     /// The columns to draw, from 0. The end may lie beyond the profile's.
     pub columns: Range<usize>,
 }
 
 impl Default for LogoStyle {
     fn default() -> Self {
-        Self { wrap: const { NonZeroUsize::new(60).unwrap() }, columns: 0..usize::MAX }
+        Self { wrap: None, columns: 0..usize::MAX }
+    }
+}
+
+impl LogoStyle {
+    /// The columns in a full line, of `count` in all. Lines that start after a round number read best.
+    fn line_length(&self, count: usize) -> usize {
+        let even = count.div_ceil(count.div_ceil(LONGEST_LINE)).next_multiple_of(10);
+        self.wrap.map_or(even, NonZeroUsize::get).min(count)
     }
 }
 
@@ -43,14 +53,14 @@ impl Default for LogoStyle {
 /// Fails if a profile has none of the style's columns, or if there are too many to view.
 pub fn write_logos(out: &mut dyn Write, profiles: &[Profile], style: &LogoStyle) -> Result<()> {
     let ranges = shown_columns(profiles, style)?;
-    let longest = ranges.iter().map(Range::len).max().unwrap_or(0).min(style.wrap.get());
+    let longest = ranges.iter().map(|columns| style.line_length(columns.len())).max().unwrap_or(0);
     let width = (LEFT + COLUMN * longest as f32 + MARGIN).max(LEAST_WIDTH);
     let (mut pen, mut y, mut alphabets) = (Pen::default(), 0.0, Vec::new());
     for (profile, columns) in profiles.iter().zip(ranges) {
         y = draw_heading(&mut pen, profile, y + MARGIN, width);
-        let figure = Figure::new(profile);
-        for start in columns.clone().step_by(style.wrap.get()) {
-            y = figure.draw_line(&mut pen, start..columns.end.min(start.saturating_add(style.wrap.get())), y);
+        let (figure, length) = (Figure::new(profile), style.line_length(columns.len()));
+        for start in columns.clone().step_by(length) {
+            y = figure.draw_line(&mut pen, start..columns.end.min(start + length), y);
         }
         if !alphabets.contains(&profile.alphabet) {
             alphabets.push(profile.alphabet);
@@ -96,7 +106,7 @@ fn opening(title: &str, [width, height]: [f32; 2], alphabets: &[Alphabet]) -> Ve
     for &alphabet in alphabets {
         for class in classes(alphabet) {
             for (letter, outline) in GLYPHS.iter().filter(|glyph| class.letters.contains(glyph.0)) {
-                let (id, fill) = (pen::glyph_id(alphabet, *letter), class.colour);
+                let (id, fill) = (pen::glyph_id(alphabet, *letter), class.colour.ink);
                 push_line!(&mut out, r#"<path id="{id}" fill="{fill}" fill-rule="evenodd" d="{outline}"/>"#);
             }
         }

@@ -2,7 +2,7 @@
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const evalueText = (value) =>
-  value === 0 ? "0" : value < 0.001 || value >= 100 ? value.toExponential(1) : value.toPrecision(2);
+  value === 0 ? "0" : value < 0.001 ? value.toExponential(1) : String(Number(value.toPrecision(2)));
 const line = (text, kind = "") => html("div", { class: kind, title: text ?? "" }, text);
 const falling = (value) => ({ order: (a, b) => value(b) - value(a), isFalling: true, kind: "number" });
 
@@ -29,10 +29,14 @@ function coverageBar({ profile_start: start, profile_end: end, profile_length: l
   );
 }
 
+const [targetOrder, profileOrder] = [targets, profiles].map((things) => nameOrder([...things.values()]));
+
+const longestTarget = hits.reduce((most, { target }) => Math.max(most, target.length), 0);
+
 const TARGET = {
   name: "Target",
   width: "21%",
-  order: (a, b) => byName(a.target.name, b.target.name),
+  order: (a, b) => targetOrder(a.target, b.target),
   cell: ({ target }) => [
     html("button", { class: "opener", "aria-expanded": false, title: target.name }, target.name),
     line(target.description, "minor"),
@@ -41,7 +45,7 @@ const TARGET = {
 const PROFILE = {
   name: "Profile",
   width: "14%",
-  order: (a, b) => byName(a.best.profile.name, b.best.profile.name),
+  order: (a, b) => profileOrder(a.best.profile, b.best.profile),
   cell: ({ best: { profile } }) => [
     line(profile.name),
     line(profile.description ?? profile.accession, "minor"),
@@ -74,7 +78,7 @@ const IDENTITY = {
 };
 const POSITION = {
   name: "Position",
-  width: `${24 + 7.3 * hits.reduce((most, { best }) => Math.max(most, (spanOf(best) + strandMark(best)).length), 9)}px`,
+  width: `${Math.max(130, 50 + 15 * grouped(longestTarget).length)}px`,
   kind: "number",
   order: (a, b) => a.best.target_start - b.best.target_start,
   cell: ({ target, best, domains }) => [
@@ -98,7 +102,12 @@ const PROFILES = {
   ...PROFILE,
   name: "Profiles",
   width: "17%",
-  cell: ({ domains, best: { profile } }) => [line(profileList(domains)), line(profile.description, "minor")],
+  cell: ({ domains, best: { profile } }) => {
+    const best = domains.every((domain) => domain.profile === profile)
+      ? profile.description
+      : `best: ${profile.name}`;
+    return [line(profileList(domains)), line(best, "minor")];
+  },
 };
 
 const COLUMNS = {

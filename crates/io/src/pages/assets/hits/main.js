@@ -118,11 +118,11 @@ function legend() {
       1,
       12,
     );
-    return picture(26, 14, svg("path", { d, fill: "#eef0f3", stroke: FAINT }));
+    return picture(26, 14, svg("path", { d, fill: MUTED.wash, stroke: FAINT }));
   };
   return [
     ...colours.map(({ name, colour }) =>
-      entry(swatch({ style: `background:${washOf(colour)};border-color:${colour}` }), fitted(name, 160)),
+      entry(swatch({ style: `background:${colour.wash};border-color:${colour.ink}` }), fitted(name, 160)),
     ),
     ...(hasStrands
       ? [

@@ -7,8 +7,7 @@ const label = (x, y, anchor, fill, words) => svg("text", { x, y, "text-anchor": 
 const picture = (width, height, ...children) =>
   svg("svg", { width, height, "font-family": SANS, "font-size": 11, role: "img" }, ...children);
 
-const MUTED = "#a9b1bb";
-const washOf = (colour) => mix("#ffffff", colour, 0.45);
+const MUTED = { ink: "#a9b1bb", wash: "#eef0f3" };
 const spanOf = (domain) => `${grouped(domain.target_start)}–${grouped(domain.target_end)}`;
 /** A domain that lacks more of the profile than this at one end is drawn broken there. */
 const LACKING_SHARE = 0.1;
@@ -44,17 +43,20 @@ function fitted(name, room) {
   return letters.length > 2 ? `${letters.join("")}…` : "";
 }
 
-function drawDomain({ domain, left, right, isLit }, top, height, width) {
+function drawDomain({ domain, left, right, isLit, isNamedBeside }, top, height, width) {
   const colour = isLit ? domain.profile.colour : MUTED;
   const [from, to] = [Math.max(left, 0), Math.min(right, width)];
   const name = height >= 12 && fitted(domain.profile.name, to - from - 8);
-  const fill = right - left < 4 ? colour : isLit ? washOf(colour) : "#eef0f3";
+  const fill = right - left < 4 ? colour.ink : colour.wash;
+  const nameAt = (x, anchor, words) => label(x, top + height / 2 + 4, anchor, isLit ? INK : FAINT, words);
   return svg(
     "g",
     { "data-domain": domain.index },
     svg("title", {}, `${domain.profile.name} ${spanOf(domain)}, ${domain.domain_bits} bits`),
-    svg("path", { d: outlineOf(domain, left, right, top, height), fill, stroke: colour }),
-    name && label((from + to) / 2, top + height / 2 + 4, "middle", isLit ? INK : FAINT, name),
+    svg("path", { d: outlineOf(domain, left, right, top, height), fill, stroke: colour.ink }),
+    isNamedBeside
+      ? nameAt(right + 4, "start", domain.profile.name)
+      : name && nameAt((from + to) / 2, "middle", name),
   );
 }
 
@@ -78,7 +80,7 @@ function placed(domains, lit, x, width, laneCount) {
         if (!lanes.has(key)) lanes.set(key, new Uint8Array(width + 1));
         if (lanes.get(key).subarray(from, to).includes(1)) continue;
         lanes.get(key).fill(1, from, to);
-        marks.push({ domain, left, right, isLit, lane });
+        marks.push({ domain, left, right, isLit, lane, taken: lanes.get(key) });
         break;
       }
     }
@@ -86,8 +88,16 @@ function placed(domains, lit, x, width, laneCount) {
   return marks.reverse();
 }
 
+/** Puts a name that is too long for its mark to the right of it, if nothing else is there. */
+function nameBeside(mark, width) {
+  const needed = measurer.measureText(mark.domain.profile.name).width + 8;
+  const [from, to] = [Math.ceil(mark.right) + 1, Math.ceil(mark.right + needed)];
+  mark.isNamedBeside =
+    needed > mark.right - mark.left && to < width && !mark.taken.subarray(from, to).includes(1);
+}
+
 const backbone = (from, to, y, dashes = "none") =>
-  svg("path", { d: `M${from} ${y}H${to}`, stroke: MUTED, "stroke-width": 2, "stroke-dasharray": dashes });
+  svg("path", { d: `M${from} ${y}H${to}`, stroke: MUTED.ink, "stroke-width": 2, "stroke-dasharray": dashes });
 
 /** The map in a row of the table, where `width` holds `scale` residues. A longer target is shrunk to fit. */
 function smallMap({ target, domains }, width, scale) {
@@ -106,6 +116,7 @@ function largeMap(target, lit, [from, to], width) {
   const [LANE, SIDE] = [22, 8];
   const x = (position) => SIDE + ((position - from) * (width - 2 * SIDE)) / (to - from);
   const marks = placed(target.domains, lit, x, width, 6);
+  if (target.isStranded) for (const mark of marks) nameBeside(mark, width);
   const depth = (strand) =>
     1 + Math.max(0, ...marks.filter((mark) => mark.domain.strand === strand).map((mark) => mark.lane));
   const line = target.isStranded ? 10 + LANE * depth("+") : 20;
@@ -121,10 +132,10 @@ function largeMap(target, lit, [from, to], width) {
   const step = roundStep((90 * (to - from)) / width);
   for (let mark = Math.ceil(from / step) * step; mark <= to; mark += step) {
     const [position, at] = [Math.max(mark, 1), x(Math.max(mark, 1) - 0.5)];
-    const anchor = at < 35 ? "start" : at > width - 35 ? "end" : "middle";
+    const half = measurer.measureText(grouped(position)).width / 2;
     ticks.push(
       svg("path", { d: `M${at} ${axis}v4`, stroke: FAINT }),
-      label(at, axis + 16, anchor, FAINT, grouped(position)),
+      label(clamp(at, half, width - half), axis + 16, "middle", FAINT, grouped(position)),
     );
   }
   return picture(width, Math.ceil(axis) + 20, backbone(x(from), x(to), line), shapes, ticks);

@@ -2,8 +2,8 @@
 
 const { classes } = profile.logo;
 const UNCOLOURED = "#f1f3f5";
-const washOf = (colour) => mix("#ffffff", colour, 0.62);
-const washes = [UNCOLOURED, ...classes.map(({ colour }) => washOf(colour))];
+
+const washes = [UNCOLOURED, ...classes.map(({ colour }) => colour.wash)];
 
 /** Each upper-case letter's place in `washes`, by its character code. */
 const washIndex = new Uint8Array(128);
@@ -12,7 +12,7 @@ classes.forEach(({ letters }, index) => {
   for (const letter of alike) washIndex[letter.charCodeAt(0)] = index + 1;
 });
 
-const inkOf = (letter) => classes[washIndex[letter.charCodeAt(0)] - 1].colour;
+const inkOf = (letter) => classes[washIndex[letter.charCodeAt(0)] - 1].colour.ink;
 
 /** Each wash at each confidence, as a pixel of an image. */
 const pixels = washes.map((wash) => {
@@ -20,8 +20,14 @@ const pixels = washes.map((wash) => {
   return new Uint32Array(Uint8Array.from(shades.flat()).buffer);
 });
 
+const CONSERVED_BITS = 0.5;
+const isConserved = profile.logo.stacks.map(
+  (stack) => stack.reduce((sum, [, bits]) => sum + bits, 0) >= CONSERVED_BITS,
+);
+
 /** Which residues in match columns get their colour. */
 const COLOURINGS = {
+  conserved: (fit, column) => fit <= FAVOURED && isConserved[column],
   favoured: (fit) => fit <= FAVOURED,
   all: () => true,
   different: (fit) => fit !== CONSENSUS,
@@ -30,7 +36,7 @@ const COLOURINGS = {
 
 function pixelOf(view, letter, symbol, column) {
   const code = letter.charCodeAt(0);
-  const isColoured = column >= 0 && view.colours(fitOf(column, code));
+  const isColoured = column >= 0 && view.colours(fitOf(column, code), column);
   return pixels[isColoured ? washIndex[code] : 0][view.shades ? tenthsOf(symbol) : 10];
 }
 
@@ -39,7 +45,7 @@ function legendOf(view) {
   const cells = (...parts) => html("span", { class: "cells" }, ...parts);
   const entry = (...parts) => html("span", {}, ...parts);
   const ramp = [4, 5, 6, 7, 8, 9, 10].map((tenths) => cell("\u00a0", shaded(UNCOLOURED, tenths)));
-  const swatches = classes.map(({ letters, name, colour }) => [cell(letters, washOf(colour)), name]);
+  const swatches = classes.map(({ letters, name, colour }) => [cell(letters, colour.wash), name]);
   return [
     ...(isProtein
       ? swatches.map(([swatch, name]) => entry(cells(swatch), name))

@@ -53,7 +53,7 @@ function draw(canvas, view, scale) {
   pen.scale(scale, scale);
   Object.assign(pen, { textBaseline: "middle", imageSmoothingEnabled: false, font: `11px ${SANS}` });
   box(pen, "#fff", 0, 0, width, height);
-  drawTrackNames(pen, margin);
+  drawTrackNames(pen, view);
   clipped(pen, [margin, 0, width, HEAD], () => {
     drawTracks(pen, view, seen);
     drawRuler(pen, view, seen);
@@ -67,7 +67,7 @@ function draw(canvas, view, scale) {
   });
 }
 
-function drawTrackNames(pen, margin) {
+function drawTrackNames(pen, { margin, cell }) {
   box(pen, FAINT, margin - 5, LOGO_TOP, 1, LOGO_BASE - LOGO_TOP);
   for (let bits = 0; bits <= profile.logo.top; bits++) {
     const y = Math.round(LOGO_BASE - (bits * (LOGO_BASE - LOGO_TOP)) / profile.logo.top);
@@ -76,7 +76,8 @@ function drawTrackNames(pen, margin) {
   }
   text(pen, "bits", margin - 11, (LOGO_TOP + LOGO_BASE) / 2, "right", FAINT);
   text(pen, "filled", margin - 11, DEPTH_BASE - 6, "right", FAINT);
-  if (profile.structure) text(pen, "structure", margin - 11, STRUCTURE_BASE - 6, "right", FAINT);
+  if (profile.structure && cell.height >= LEGIBLE_HEIGHT)
+    text(pen, "structure", margin - 11, STRUCTURE_BASE - 6, "right", FAINT);
   text(pen, "column", margin - 11, HEAD - 12, "right", FAINT);
 }
 
@@ -98,7 +99,7 @@ function drawTracks(pen, { cell, places }, { from, to, x }) {
       pen.restore();
     }
     box(pen, UNCOLOURED, x(place), DEPTH_BASE, cell.width - gap, -14);
-    box(pen, "#b4bcc6", x(place), DEPTH_BASE, cell.width - gap, (-14 * depths[column]) / (rows.length || 1));
+    box(pen, "#c3cad2", x(place), DEPTH_BASE, cell.width - gap, (-14 * depths[column]) / (rows.length || 1));
     const mark = isLegible && profile.structure?.[column];
     if (mark) text(pen, mark, x(place) + cell.width / 2, STRUCTURE_BASE - 6, "center", FAINT);
   }
@@ -160,7 +161,7 @@ function drawCells(pen, view, { from, to, firstRow, endRow, x, y }) {
   pen.drawImage(small, x(from), y(firstRow), across * view.cell.width, down * view.cell.height);
 }
 
-function drawLetters(pen, { cell, rows, places }, { from, to, firstRow, endRow, x, y }) {
+function drawLetters(pen, { cell, rows, places, margin }, { from, to, firstRow, endRow, x, y }) {
   Object.assign(pen, { font: `${cell.width}px ${MONO}`, textAlign: "center" });
   for (let row = firstRow; row < endRow; row++) {
     pen.fillStyle = INK;
@@ -168,6 +169,8 @@ function drawLetters(pen, { cell, rows, places }, { from, to, firstRow, endRow, 
       pen.fillText(letter === "-" ? "–" : letter, x(place) + cell.width / 2, y(row) + cell.height / 2 + 1);
     });
     box(pen, "#fff", x(from), y(row), x(to) - x(from), 1);
+    if (places === folded && !rows[row].matches[1])
+      text(pen, "unmapped", margin + 3 * cell.width, y(row) + cell.height / 2 + 1, "center", FAINT);
   }
 }
 
@@ -179,8 +182,7 @@ function drawInsertMarks(pen, { cell, rows }, { from, to, firstRow, endRow, x, y
     for (const [start] of rows[row].inserts) {
       const column = columnsBefore[start];
       if (column <= Math.max(first, from - 1) || column >= Math.min(first + letters.length, to + 1)) continue;
-      pen.fillRect(x(column) - 1, y(row) + 1, 2, cell.height - 1);
-      for (const cap of [1, cell.height - 1.5]) pen.fillRect(x(column) - 3, y(row) + cap, 6, 1.5);
+      pen.fill(new Path2D(`M${x(column) - 4} ${y(row)}h8l-4 6z`));
     }
   }
 }

@@ -148,7 +148,7 @@ function savePicture() {
 }
 
 byId("name").textContent = profile.name;
-byId("colour").value = isProtein ? "favoured" : "all";
+byId("colour").value = isProtein ? "conserved" : "all";
 byId("confidence").parentElement.hidden = !hasConfidence;
 // Among many rows, someone has an insert nearly everywhere, and the padding would hide the rest.
 byId("inserts").checked = unfolded.length <= 1.25 * columnCount;

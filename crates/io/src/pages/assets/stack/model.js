@@ -38,7 +38,7 @@ for (const row of rows) {
 
 const ORDERS = {
   input: () => 0,
-  name: (a, b) => byName(a.name, b.name),
+  name: nameOrder(rows),
   start: (a, b) => a.matches[0] - b.matches[0] || b.matches[1].length - a.matches[1].length,
   identity: (a, b) => b.identity - a.identity,
 };
