@@ -38,7 +38,7 @@ impl<'a> Figure<'a> {
         let mut inserts: Vec<_> = rates.skip(1).collect();
         inserts[profile.len() - 1] = (0.0, 0.0);
         let likeliest = inserts.iter().map(|insert| insert.0).fold(0.0, f32::max);
-        let insert_top = [0.1, 0.2, 0.5].into_iter().find(|&top| likeliest <= top).unwrap_or(1.0);
+        let insert_top = [0.2, 0.5].into_iter().find(|&top| likeliest <= top).unwrap_or(1.0);
         Self { profile, logo: Logo::new(profile), occupancy: profile.occupancy(), inserts, insert_top }
     }
 

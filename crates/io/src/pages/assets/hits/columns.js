@@ -6,16 +6,19 @@ const evalueText = (value) =>
 const line = (text, kind = "") => html("div", { class: kind, title: text ?? "" }, text);
 const falling = (value) => ({ order: (a, b) => value(b) - value(a), isFalling: true, kind: "number" });
 
-/** Each profile once, in the order of the target, as in `SH3 · SH2 ×2 · Pkinase`. */
+const swatchOf = ({ colour }) =>
+  html("span", { class: "swatch", style: `background:${colour.wash};border-color:${colour.ink}` });
+
+/** Each profile once, with its colour and count, in the order of the target. */
 function profileList(domains) {
   const counts = new Map();
   for (const { profile } of [...domains].sort((a, b) => a.target_start - b.target_start)) {
     counts.set(profile, (counts.get(profile) ?? 0) + 1);
   }
-  const names = [...counts]
-    .slice(0, 30)
-    .map(([{ name }, count]) => (count > 1 ? `${name} ×${grouped(count)}` : name));
-  return names.join(" · ") + (counts.size > names.length ? " …" : "");
+  const first = [...counts].slice(0, 30);
+  const names = first.map(([{ name }, count]) => (count > 1 ? `${name} ×${grouped(count)}` : name));
+  const entries = first.map(([profile], at) => html("span", {}, swatchOf(profile), names[at]));
+  return html("div", { class: "profiles", title: names.join(", ") }, entries);
 }
 
 const strandMark = (domain) => ({ "+": " (+)", "-": " (−)", ".": "" })[domain.strand];
@@ -35,7 +38,7 @@ const longestTarget = hits.reduce((most, { target }) => Math.max(most, target.le
 
 const TARGET = {
   name: "Target",
-  width: "21%",
+  width: "18%",
   order: (a, b) => targetOrder(a.target, b.target),
   cell: ({ target }) => [
     html("button", { class: "opener", "aria-expanded": false, title: target.name }, target.name),
@@ -101,12 +104,12 @@ const LENGTH = {
 const PROFILES = {
   ...PROFILE,
   name: "Profiles",
-  width: "17%",
+  width: "20%",
   cell: ({ domains, best: { profile } }) => {
     const best = domains.every((domain) => domain.profile === profile)
       ? profile.description
       : `best: ${profile.name}`;
-    return [line(profileList(domains)), line(best, "minor")];
+    return [profileList(domains), line(best, "minor")];
   },
 };
 

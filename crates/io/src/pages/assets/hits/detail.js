@@ -71,7 +71,7 @@ async function alignmentSection(domain, room) {
     `${domain.domain_bits.toFixed(1)} bits`,
     `E ${evalueText(domain.domain_evalue)}`,
     `${percent(domain.identity)} identical`,
-    profile.accession,
+    profile.accession !== profile.name && profile.accession,
     profile.description,
   ];
   const heading = html("h2", {}, html("b", {}, profile.name), facts.filter(Boolean).join(" · "));

@@ -121,9 +121,7 @@ function legend() {
     return picture(26, 14, svg("path", { d, fill: MUTED.wash, stroke: FAINT }));
   };
   return [
-    ...colours.map(({ name, colour }) =>
-      entry(swatch({ style: `background:${colour.wash};border-color:${colour.ink}` }), fitted(name, 160)),
-    ),
+    ...colours.map((profile) => entry(swatchOf(profile), fitted(profile.name, 160))),
     ...(hasStrands
       ? [
           entry(shape({ strand: "+" }), "plus strand, above"),
@@ -131,6 +129,7 @@ function legend() {
         ]
       : [entry(shape({}), "whole domain"), entry(shape({ profile_end: 1 }), "lacks an end of the profile")]),
     entry(picture(26, 14, backbone(0, 26, 7, "4 2")), "shrunk to fit"),
+    entry(html("b", {}, "Alignments")),
     ...["identical", "favoured", "inserted"].map((kind) => entry(swatch({ class: kind }), kind)),
     entry(swatch({ style: `background:${shaded("#ffffff", 5)}` }), "unsure"),
   ];

@@ -7,11 +7,24 @@ const hits = [];
 (await load("domains")).forEach(([query, targetIndex, domain], index) => {
   if (!targets.has(targetIndex)) {
     const { target: name, description, target_length: length } = domain;
-    targets.set(targetIndex, { name, description, length, isStranded: domain.strand !== ".", domains: [] });
+    targets.set(targetIndex, {
+      name,
+      description,
+      length,
+      isStranded: domain.strand !== ".",
+      domains: [],
+      colourUses: about.colours.map(() => 0),
+    });
   }
   if (!profiles.has(query)) {
     const { profile: name, accession } = domain;
-    profiles.set(query, { name, accession, description: about.descriptions[query], count: 0 });
+    profiles.set(query, {
+      name,
+      accession,
+      description: about.descriptions[query],
+      count: 0,
+      targets: new Set(),
+    });
   }
   const [target, profile] = [targets.get(targetIndex), profiles.get(query)];
   if (domain.domain === 1) {
@@ -24,11 +37,19 @@ const hits = [];
   hit.domains.push(domain);
   target.domains.push(domain);
   profile.count++;
+  profile.targets.add(target);
 });
 
-/** The commonest profiles come first, and so get colours that differ. */
+// Colours must repeat. From the commonest down, each profile takes the one that its targets have least of.
 const commonest = [...profiles.values()].sort((a, b) => b.count - a.count);
-commonest.forEach((profile, rank) => (profile.colour = about.colours[rank % about.colours.length]));
+commonest.forEach((profile, rank) => {
+  const choices = about.colours.map((_, step) => (rank + step) % about.colours.length);
+  const clashes = (choice) =>
+    [...profile.targets].reduce((sum, target) => sum + target.colourUses[choice], 0);
+  const choice = choices.reduce((best, other) => (clashes(other) < clashes(best) ? other : best));
+  profile.colour = about.colours[choice];
+  for (const target of profile.targets) target.colourUses[choice]++;
+});
 
 const hasStrands = hits.some((hit) => hit.target.isStranded);
 const unitOf = (target) => (target.isStranded ? "nt" : "aa");

@@ -40,11 +40,18 @@ function pixelOf(view, letter, symbol, column) {
   return pixels[isColoured ? washIndex[code] : 0][view.shades ? tenthsOf(symbol) : 10];
 }
 
+/** To colour-blind readers some washes look grey too, so a doubtful residue is also underlined. */
+const isUnderlined = (tenths) => tenths <= 7;
+
 function legendOf(view) {
   const cell = (text, colour) => html("span", { style: `background:${colour}` }, text);
   const cells = (...parts) => html("span", { class: "cells" }, ...parts);
   const entry = (...parts) => html("span", {}, ...parts);
-  const ramp = [4, 5, 6, 7, 8, 9, 10].map((tenths) => cell("\u00a0", shaded(UNCOLOURED, tenths)));
+  const ramp = [4, 5, 6, 7, 8, 9, 10].map((tenths) => {
+    const swatch = cell("\u00a0", shaded(UNCOLOURED, tenths));
+    swatch.classList.toggle("doubtful", isUnderlined(tenths));
+    return swatch;
+  });
   const swatches = classes.map(({ letters, name, colour }) => [cell(letters, colour.wash), name]);
   return [
     ...(isProtein

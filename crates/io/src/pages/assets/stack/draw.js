@@ -161,11 +161,12 @@ function drawCells(pen, view, { from, to, firstRow, endRow, x, y }) {
   pen.drawImage(small, x(from), y(firstRow), across * view.cell.width, down * view.cell.height);
 }
 
-function drawLetters(pen, { cell, rows, places, margin }, { from, to, firstRow, endRow, x, y }) {
+function drawLetters(pen, { cell, rows, places, margin, shades }, { from, to, firstRow, endRow, x, y }) {
   Object.assign(pen, { font: `${cell.width}px ${MONO}`, textAlign: "center" });
   for (let row = firstRow; row < endRow; row++) {
     pen.fillStyle = INK;
-    eachCell(rows[row], places, from, to, (place, letter) => {
+    eachCell(rows[row], places, from, to, (place, letter, symbol) => {
+      if (shades && isUnderlined(tenthsOf(symbol))) pen.fillRect(x(place), y(row + 1) - 1.5, cell.width, 1.5);
       pen.fillText(letter === "-" ? "–" : letter, x(place) + cell.width / 2, y(row) + cell.height / 2 + 1);
     });
     box(pen, "#fff", x(from), y(row), x(to) - x(from), 1);
