@@ -11,10 +11,14 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = Path(os.environ.get("MALLEUS", ROOT / "target/debug/malleus")).absolute()
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-).split()
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 PATIENCE_MS = 120_000
 
 
@@ -52,15 +56,15 @@ def browser() -> Iterator[Browser]:
 
 @pytest.fixture
 def folder(browser: Browser, tmp_path: Path) -> Iterator[Folder]:
-    """Any message, error, dialog or request for another file fails the test."""
+    """Any message, error, alert or request for another file fails the test."""
     page = browser.new_page(viewport={"width": 1300, "height": 800})
     page.set_default_timeout(PATIENCE_MS)
     expect.set_options(timeout=30_000)
     trouble: list[object] = []
     page.on("console", lambda message: trouble.append(message))
     page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request))
+    page.on("request", lambda request: None if request.is_navigation_request() else trouble.append(request))
+    page.add_init_script("window.alert = console.error")
     yield Folder(tmp_path, page)
     page.close()
     assert trouble == []
@@ -69,5 +73,10 @@ def folder(browser: Browser, tmp_path: Path) -> Iterator[Folder]:
 @pytest.fixture
 def awkward_names() -> dict[str, str]:
     """Names as a file has them, and what a page must show of each."""
-    plain = ["</script><script>alert(1)</script>", "<!--<script>", "<img/src=x/onerror=alert(1)>", "'\"&lt;`β日本😀"]
+    plain = [
+        "</script><script>alert(1)</script>",
+        "<!--<script>",
+        "<img/src=x/onerror=alert(1)>",
+        "'\"&lt;`β日本😀",
+    ]
     return {name: name for name in plain} | {"red\x1b[31m\u202eend": "red"}

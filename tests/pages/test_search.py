@@ -12,7 +12,7 @@ from conftest import Folder
 from playwright.sync_api import Locator, Page, expect
 
 ACIDS = "ACDEFGHIKLMNPQRSTVWY"
-CODONS = "GCA TGC GAC GAA TTC GGA CAC ATC AAA CTG ATG AAC CCA CAA CGT AGC ACA GTA TGG TAC".split()
+CODONS = re.findall(r"\w+", "GCA TGC GAC GAA TTC GGA CAC ATC AAA CTG ATG AAC CCA CAA CGT AGC ACA GTA TGG TAC")
 
 
 def table(folder: Folder, line: str) -> list[dict[str, Any]]:
@@ -47,7 +47,10 @@ def assert_to_scale(picture: Locator, rows: list[dict[str, Any]]) -> None:
     start, length, level = picture.locator("svg > path").evaluate_all(measure)[0]
     boxes = sorted(picture.locator("g path").evaluate_all(measure))
     for (x, width, y), row in zip(boxes, sorted(rows, key=lambda row: row["target_start"]), strict=True):
-        ends = [start + length * end / row["target_length"] for end in (row["target_start"] - 1, row["target_end"])]
+        ends = [
+            start + length * end / row["target_length"]
+            for end in (row["target_start"] - 1, row["target_end"])
+        ]
         assert [x, x + width] == pytest.approx(ends, abs=1.1)
         assert row["strand"] == "." or (y < level) == (row["strand"] == "+")
 
@@ -147,7 +150,7 @@ def test_a_hundred_thousand_hits_stay_one_page_of_rows(folder: Folder) -> None:
     folder.write_fasta("targets.fa", {f"t{number}": "GS" * (number % 5) + motif for number in range(1000)})
     page = folder.open("search queries.fa targets.fa -T 10")
     page.select_option("#grouping", "hit")
-    expect(page.locator("#range")).to_have_text("1–100 of 100,000 hits")
+    expect(page.locator("#range")).to_have_text("1\N{EN DASH}100 of 100,000 hits")
     sort_by(page, "Target")
     page.click("#next")
     assert targets(page) == ["t1"] * 100

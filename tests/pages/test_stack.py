@@ -32,7 +32,7 @@ def pixels(page: Page, x: int, y: int, width: int, height: int) -> list[int]:
         copy.drawImage(canvas, 0, 0);
         return [...copy.getImageData(...box).data];
     }"""
-    return page.evaluate(script, [x, y, width, height])
+    return list(page.evaluate(script, [x, y, width, height]))
 
 
 def test_ten_thousand_rows_scroll_under_their_names_and_ruler(folder: Folder) -> None:
@@ -65,6 +65,8 @@ def test_ten_thousand_rows_scroll_under_their_names_and_ruler(folder: Folder) ->
         page.evaluate("scroller.scrollTo(1e9, 1e9)")
         page.click(button)
         settle(page)
+    page.evaluate(f"scroller.scrollTo(0, {5000 * HEIGHT}); smaller.click(); larger.click()")
+    expect(point(page, 41, 0)).to_contain_text("row5000")
     page.fill("#find", "ROW9999")
     expect(page.locator("#summary")).to_contain_text("1 of 10,000")
     expect(point(page, 40, 0)).to_contain_text("row9999")
@@ -80,22 +82,30 @@ def test_rows_sort_and_filter(folder: Folder) -> None:
     expect(point(page, 300, 0)).to_contain_text("Point at")
 
 
-def test_doubt_darkens_a_cell_and_inserts_fold(folder: Folder) -> None:
+def test_doubt_greys_a_cell_and_inserts_fold(folder: Folder) -> None:
     draw = random.Random(2)
     left, right = ("".join(draw.choices("CGT", k=30)) for _ in range(2))
     folder.write_fasta("gene.fa", {"gene": left + "AAAAAA" + right})
-    folder.write_fasta("reads.fa", {"short": left + "AAAAA" + right, "long": left[:15] + "AAA" + left[15:] + "AAAAAA" + right})
+    folder.write_fasta(
+        "reads.fa",
+        {"short": left + "AAAAA" + right, "long": left[:15] + "AAA" + left[15:] + "AAAAAA" + right},
+    )
     page = folder.open("align gene.fa reads.fa")
     page.uncheck("#inserts")
     margin = 84
 
-    def brightness(column: int) -> int:
-        return sum(pixels(page, margin + column * WIDTH + 1, HEAD + 2, 5 * WIDTH, 1))
+    def look(column: int) -> tuple[int, bool]:
+        """How colourful five cells of the first row are, and whether one is underlined."""
+        top, foot = (pixels(page, margin + column * WIDTH, HEAD + y, 5 * WIDTH, 1) for y in (2, HEIGHT - 1))
+        return sum(max(top[at : at + 3]) - min(top[at : at + 3]) for at in range(0, len(top), 4)), min(
+            foot
+        ) < 40
 
     # The gap may lie anywhere in the run of A.
-    sure, unsure = brightness(5), brightness(30)
+    sure, unsure = look(5), look(30)
     page.uncheck("#confidence")
-    assert brightness(5) == sure and brightness(30) > unsure
+    assert look(5) == sure and not sure[1]
+    assert unsure[0] < 0.8 * look(30)[0] and unsure[1] and not look(30)[1]
     expect(point(page, margin + 14.5 * WIDTH, 1)).to_contain_text("then 3 unmatched: aaa")
     page.check("#inserts")
     expect(point(page, margin + 16.5 * WIDTH, 1)).to_contain_text("insert after column 15, A")
@@ -106,7 +116,9 @@ def test_the_view_is_saved_at_print_size(folder: Folder) -> None:
     with page.expect_download() as download:
         page.click("#save")
     picture = download.value.path().read_bytes()
-    assert picture.startswith(b"\x89PNG") and struct.unpack(">I", picture[16:20]) == (3 * 1300,)
+    width, height = struct.unpack(">II", picture[16:24])
+    assert picture.startswith(b"\x89PNG") and height == 3 * (HEAD + 10 * HEIGHT)
+    assert 1300 - WIDTH < width / 3 <= 1300
 
 
 def test_names_stay_text(folder: Folder, awkward_names: dict[str, str]) -> None:

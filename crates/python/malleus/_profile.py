@@ -213,7 +213,7 @@ class Profile:
         """Write the profile. A path's extension picks the format and the compression."""
         deliver(file, lambda path: self._native.write({"path": path, "format": format}))
 
-    def logo(self, *, columns: tuple[int, int] | None = None, wrap: int = 60) -> str:
+    def logo(self, *, columns: tuple[int, int] | None = None, wrap: int | None = None) -> str:
         """The logo as SVG: of all columns or from one to another, with `wrap` of them in a line."""
         return self._native.logo(locals()).decode()
 

@@ -142,7 +142,7 @@ impl Profile {
             Some([first, last]) if (1..=last).contains(&first) => first - 1..last,
             Some(_) => return Err(options.invalid("columns", "give the first and the last, counted from 1")),
         };
-        let style = LogoStyle { wrap: options.count("wrap")?.unwrap_or(usual.wrap), columns };
+        let style = LogoStyle { wrap: options.count("wrap")?, columns };
         write(py, ONE_THREAD, None, move |out| write_logos(out, std::slice::from_ref(&*profile), &style))
     }
 

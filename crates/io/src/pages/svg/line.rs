@@ -8,9 +8,8 @@ use super::pen::{Anchor, FAINT, INK, Pen};
 use crate::pages::Logo;
 use crate::pages::palette::ORANGE;
 
-/// Where the first column starts, and how wide each is.
+/// Where the first column starts.
 pub(super) const LEFT: f32 = 102.0;
-pub(super) const COLUMN: f32 = 16.0;
 const LETTERS_HEIGHT: f32 = 108.0;
 const TRACK_HEIGHT: f32 = 20.0;
 const GRID: &str = "#e3e6ea";
@@ -43,22 +42,22 @@ impl<'a> Figure<'a> {
     }
 
     /// Draws some columns from `y` down, and returns where the next line may start.
-    pub fn draw_line(&self, pen: &mut Pen, columns: Range<usize>, y: f32) -> f32 {
-        let line = Line(columns);
+    pub fn draw_line(&self, pen: &mut Pen, line: Line, y: f32) -> f32 {
+        let pitch = line.pitch;
         let mut y = self.draw_letters(pen, &line, y);
         y = line.draw_ruler(pen, y);
         y = self.draw_structure(pen, &line, y);
 
         y = line.draw_track(pen, "occupancy", 1.0, y + 4.0);
         let bars = line.middles().map(|(column, x)| (x, TRACK_HEIGHT * self.occupancy[column].max(0.0)));
-        pen.bars(y, COLUMN - 2.0, OCCUPIED, bars);
+        pen.bars(y, pitch - 2.0, OCCUPIED, bars);
 
         y = line.draw_track(pen, "insert", self.insert_top, y + 14.0);
         let height = |column: usize| TRACK_HEIGHT * self.inserts[column].0.max(0.0) / self.insert_top;
-        pen.bars(y, 7.0, ORANGE.ink, line.middles().map(|(column, x)| (x + COLUMN / 2.0, height(column))));
+        pen.bars(y, 7.0, ORANGE.ink, line.middles().map(|(column, x)| (x + pitch / 2.0, height(column))));
         for (column, x) in line.middles().filter(|&(column, _)| self.inserts[column].0 >= LABELLED_INSERT) {
             let length = format!("{:.0}", self.inserts[column].1);
-            pen.text([x + COLUMN / 2.0, y - height(column) - 2.5], Anchor::Middle, FAINT, &length);
+            pen.text([x + pitch / 2.0, y - height(column) - 2.5], Anchor::Middle, FAINT, &length);
         }
         y + 26.0
     }
@@ -81,12 +80,12 @@ impl<'a> Figure<'a> {
                     // A hair of space keeps letters of one colour from merging.
                     let height = bits * per_bit;
                     top -= height;
-                    let corner = [x - COLUMN / 2.0 + 0.7, top];
+                    let corner = [x - line.pitch / 2.0 + 0.7, top];
                     pen.letter(
                         self.profile.alphabet,
                         letter,
                         corner,
-                        [COLUMN - 1.4, height - (0.1 * height).min(0.6)],
+                        [line.pitch - 1.4, height - (0.1 * height).min(0.6)],
                     );
                 }
             });
@@ -97,7 +96,7 @@ impl<'a> Figure<'a> {
     fn draw_structure(&self, pen: &mut Pen, line: &Line, y: f32) -> f32 {
         let Some(structure) = &self.profile.provenance.structure else { return y };
         pen.text([LABELS, y + 9.0], Anchor::End, INK, "structure");
-        for ((_, x), mark) in line.middles().zip(structure.chars().skip(line.0.start)) {
+        for ((_, x), mark) in line.middles().zip(structure.chars().skip(line.columns.start)) {
             pen.text([x, y + 9.0], Anchor::Middle, FAINT, &mark.to_string());
         }
         y + 14.0
@@ -107,18 +106,29 @@ impl<'a> Figure<'a> {
 /// Where the names of the tracks end.
 const LABELS: f32 = LEFT - 33.0;
 
-/// The 0-based columns of one line.
-struct Line(Range<usize>);
+pub(super) struct Line {
+    /// They count from 0.
+    pub columns: Range<usize>,
+    /// The width of each.
+    pub pitch: f32,
+}
 
 impl Line {
+    fn width(&self) -> f32 {
+        self.pitch * self.columns.len() as f32
+    }
+
     /// Each column with the place of its middle.
     fn middles(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.0.clone().enumerate().map(|(place, column)| (column, LEFT + COLUMN * (place as f32 + 0.5)))
+        self.columns
+            .clone()
+            .enumerate()
+            .map(|(place, column)| (column, LEFT + self.pitch * (place as f32 + 0.5)))
     }
 
     /// An upright axis with a grid line at each mark. The marks run from the bottom up.
     fn draw_axis(&self, pen: &mut Pen, name: &str, marks: &[(f32, String)]) {
-        let (base, top, width) = (marks[0].0, marks[marks.len() - 1].0, COLUMN * self.0.len() as f32);
+        let (base, top, width) = (marks[0].0, marks[marks.len() - 1].0, self.width());
         let at_marks = |x: f32, length: f32| -> String {
             marks.iter().map(|mark| format!("M{x} {:.1}h{length}", mark.0)).collect()
         };
@@ -136,11 +146,11 @@ impl Line {
     }
 
     fn draw_ruler(&self, pen: &mut Pen, y: f32) -> f32 {
-        let mut ticks = format!("M{LEFT} {}h{}", y + 1.0, COLUMN * self.0.len() as f32);
+        let mut ticks = format!("M{LEFT} {}h{}", y + 1.0, self.width());
         for (column, x) in self.middles() {
             let number = column + 1;
             // The first column's number must not run into the next one.
-            let is_numbered = number % 10 == 0 || (column == self.0.start && number % 10 < 8);
+            let is_numbered = number % 10 == 0 || (column == self.columns.start && number % 10 < 8);
             if is_numbered {
                 pen.text([x, y + 16.0], Anchor::Middle, INK, &number.to_string());
             }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use malleus_core::{Alphabet, Profile};
 
-use self::line::{COLUMN, Figure, LEFT};
+use self::line::{Figure, LEFT, Line};
 use self::pen::{Anchor, FAINT, INK, Pen};
 use super::glyphs::GLYPHS;
 use super::markup;
@@ -24,6 +24,8 @@ const LONGEST_LINE: usize = 70;
 const MARGIN: f32 = 14.0;
 /// The room that a heading and the legend need.
 const LEAST_WIDTH: f32 = 720.0;
+/// The least and the greatest width of a column. Those of a short profile grow to fill the picture.
+const PITCH: [f32; 2] = [16.0, 32.0];
 
 /// What is drawn of a profile, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,13 +56,15 @@ impl LogoStyle {
 pub fn write_logos(out: &mut dyn Write, profiles: &[Profile], style: &LogoStyle) -> Result<()> {
     let ranges = shown_columns(profiles, style)?;
     let longest = ranges.iter().map(|columns| style.line_length(columns.len())).max().unwrap_or(0);
-    let width = (LEFT + COLUMN * longest as f32 + MARGIN).max(LEAST_WIDTH);
+    let pitch = ((LEAST_WIDTH - LEFT - MARGIN) / longest as f32).floor().clamp(PITCH[0], PITCH[1]);
+    let width = (LEFT + pitch * longest as f32 + MARGIN).max(LEAST_WIDTH);
     let (mut pen, mut y, mut alphabets) = (Pen::default(), 0.0, Vec::new());
     for (profile, columns) in profiles.iter().zip(ranges) {
         y = draw_heading(&mut pen, profile, y + MARGIN, width);
         let (figure, length) = (Figure::new(profile), style.line_length(columns.len()));
         for start in columns.clone().step_by(length) {
-            y = figure.draw_line(&mut pen, start..columns.end.min(start + length), y);
+            let line = Line { columns: start..columns.end.min(start + length), pitch };
+            y = figure.draw_line(&mut pen, line, y);
         }
         if !alphabets.contains(&profile.alphabet) {
             alphabets.push(profile.alphabet);

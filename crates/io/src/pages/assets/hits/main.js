@@ -110,14 +110,9 @@ function legend() {
   const entry = (...parts) => html("span", {}, ...parts);
   const swatch = (attributes) => html("span", { ...attributes, class: `swatch ${attributes.class ?? ""}` });
   const colours = commonest.length > about.colours.length ? [] : commonest;
-  const shape = (fields) => {
-    const d = outlineOf(
-      { strand: ".", profile_start: 1, profile_end: 2, profile_length: 2, ...fields },
-      1,
-      25,
-      1,
-      12,
-    );
+  const shape = (fields, height = 12) => {
+    const domain = { strand: ".", profile_start: 1, profile_end: 2, profile_length: 2, ...fields };
+    const d = outlineOf(domain, 1, 25, 7 - height / 2, height);
     return picture(26, 14, svg("path", { d, fill: MUTED.wash, stroke: FAINT }));
   };
   return [
@@ -127,7 +122,11 @@ function legend() {
           entry(shape({ strand: "+" }), "plus strand, above"),
           entry(shape({ strand: "-" }), "minus strand, below"),
         ]
-      : [entry(shape({}), "whole domain"), entry(shape({ profile_end: 1 }), "lacks an end of the profile")]),
+      : [
+          entry(shape({}), "whole domain"),
+          entry(shape({ profile_end: 1 }), "lacks an end of the profile"),
+          entry(shape({}, 4), "overlaps a better one"),
+        ]),
     entry(picture(26, 14, backbone(0, 26, 7, "4 2")), "shrunk to fit"),
     entry(html("b", {}, "Alignments")),
     ...["identical", "favoured", "inserted"].map((kind) => entry(swatch({ class: kind }), kind)),

@@ -183,7 +183,7 @@ function drawInsertMarks(pen, { cell, rows }, { from, to, firstRow, endRow, x, y
     for (const [start] of rows[row].inserts) {
       const column = columnsBefore[start];
       if (column <= Math.max(first, from - 1) || column >= Math.min(first + letters.length, to + 1)) continue;
-      pen.fill(new Path2D(`M${x(column) - 4} ${y(row)}h8l-4 6z`));
+      pen.fill(new Path2D(`M${x(column) - 3.5} ${y(row)}h7l-3.5 5z`));
     }
   }
 }

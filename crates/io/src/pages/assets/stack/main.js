@@ -67,6 +67,7 @@ function follow() {
 
 /** Makes a change and keeps the same row and match column in the top left corner. */
 function reshape(change) {
+  follow();
   const [place, row] = [Math.floor(view.left / view.cell.width), view.top / view.cell.height];
   const column = view.places === folded ? place : columnsBefore[place];
   change();
@@ -139,11 +140,18 @@ function point(pointer) {
   redraw();
 }
 
+/** Along one side, where the cells that are wholly in view start, and the pixels that they take. */
+function wholeCells(offset, room, size, count) {
+  const first = Math.ceil(offset / size);
+  return [first * size, size * (Math.min(count, Math.floor((offset + room) / size)) - first)];
+}
+
 function savePicture() {
-  const [picture, seen] = [html("canvas"), windowOf(view)];
-  const width = Math.min(view.width, seen.x(view.places.length) + PADDING);
-  const height = Math.min(view.height, seen.y(view.rows.length) + PADDING);
-  draw(picture, { ...view, width, height, pointer: null }, 3);
+  const { cell, margin } = view;
+  const [left, across] = wholeCells(view.left, view.width - margin, cell.width, view.places.length);
+  const [top, down] = wholeCells(view.top, view.height - HEAD, cell.height, view.rows.length);
+  const picture = html("canvas");
+  draw(picture, { ...view, left, top, width: margin + across, height: HEAD + down, pointer: null }, 3);
   picture.toBlob((blob) => save(blob, `${profile.name}.png`));
 }
 
