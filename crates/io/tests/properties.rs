@@ -177,7 +177,7 @@ proptest! {
 
     #[test]
     fn profiles_are_read_back(profile in profile()) {
-        let through = |format| profiles(memory(profile_text(&[profile.clone()], format))).unwrap().remove(0);
+        let through = |format| profiles(memory(profile_text(std::slice::from_ref(&profile), format))).unwrap().remove(0);
         prop_assert_eq!(&through(ProfileFormat::Json), &profile);
         let rounded = through(ProfileFormat::Hmm);
         for (found, expected) in probabilities(&rounded).zip(probabilities(&profile)) {
