@@ -114,7 +114,7 @@ fn jackhmmer_finds_distant_globins_in_later_rounds() {
     folder.write_fasta("query.fa", &records(&folder.read("hemoglobins.fa"))[..1]);
     folder.write("all.fa", folder.read("globins.afa").replace('-', ""));
     let included = |options: &str| {
-        folder.run(&format!("jackhmmer {options} -o report --tblout table query.fa all.fa"));
+        folder.run(&format!("jackhmmer --incE 1e-20 {options} -o report --tblout table query.fa all.fa"));
         rows(&folder.read("table")).iter().filter(|row| row[17] != "0").count()
     };
     let first = included("-N 1");

@@ -38,17 +38,20 @@ def unpacked(name: str) -> str:
     return gzip.decompress((Path(os.environ["MALLEUS_DATA"]) / name).read_bytes()).decode()
 
 
+def every(step: int, fasta: str) -> str:
+    return "".join(f">{record.rstrip()}\n" for record in f"\n{fasta}".split("\n>")[1::step])
+
+
 def inputs() -> dict[str, str]:
     proteome, genome = unpacked("proteins/ecoli_k12.faa.gz"), unpacked("genomes/ecoli_k12.fna.gz")
-    proteins = [f">{record}" for record in f"\n{proteome}".replace("\n>", "\n\0").split("\0")[1:]]
     bases = "".join(genome.splitlines()[1:])
     reads = [f">read{at}\n{bases[at : at + 400]}\n" for at in range(220_000, 232_000, 150)]
     return {
-        "pfam.hmm": "//\n".join([*unpacked("profiles/pfam35_2000.hmm.gz").split("//\n")[:-1:20], ""]),
+        "pfam.hmm": "//\n".join([*unpacked("profiles/pfam35_2000.hmm.gz").split("//\n")[:-1:10], ""]),
         "rrna.hmm": unpacked("profiles/rrna_bac.hmm.gz"),
         "proteome.fa": proteome,
-        "some.fa": "".join(proteins[::2]),
-        "few.fa": "".join(proteins[::400]),
+        "some.fa": every(5, unpacked("proteins/uniprot_20k.faa.gz")),
+        "few.fa": every(400, proteome),
         "genome.fa": genome,
         "contigs.fa": f">one first\n{bases[200_000:300_000]}\n>two\n{bases[2_700_000:2_750_000]}\n",
         "reads.fa": "".join(reads),

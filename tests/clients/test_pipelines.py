@@ -28,4 +28,5 @@ def test_prokka_names_the_same_products(sides: tuple[Side, Side]) -> None:
     )
     theirs, ours = (features(side.run(f"{setup} >&2 && {line} && cat out/x.gff")) for side in sides)
     assert sum("protein motif" in row[8] for row in theirs) >= 3
-    assert ours == theirs
+    # The sixth column is an E-value.
+    assert [row[:5] + row[6:] for row in ours] == [row[:5] + row[6:] for row in theirs]

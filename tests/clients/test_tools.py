@@ -27,7 +27,7 @@ def uncommented(text: str) -> list[str]:
         "",
         "--amino --informat afa -n named",
         "--ere 0.8 --symfrac 0.0",
-        "--symfrac 0.8 --fragthresh 0.9",
+        "--symfrac 0.8 --fragthresh 0",
         "--wnone --enone",
         "--eset 3 --plaplace",
         "--pnone --enone",

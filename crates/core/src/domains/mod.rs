@@ -177,7 +177,8 @@ impl Finder {
         let decode_wary = |finder: &mut Self, span: Range<usize>| {
             let background = bias::own_background(&codes[span.clone()]);
             let wary = Scorer::against(scorer.profile(), Mode::Local, &background);
-            finder.decode(if scoring.corrects_bias { &wary } else { scorer }, codes, span, scoring.length)
+            let length = span.len();
+            finder.decode(if scoring.corrects_bias { &wary } else { scorer }, codes, span, length)
         };
         let (mut wary_nats, mut domain) = decode_wary(self, span.clone())?;
         let trimmed = span.start.max(domain.span.start.saturating_sub(OVERHANG))
@@ -189,11 +190,17 @@ impl Finder {
         let subject = Subject {
             codes: &codes[span.clone()],
             band: Some(&self.band),
-            flanks: Flanks::single_hit(scoring.length),
+            flanks: Flanks::single_hit(span.len()),
         };
         let nats = scorer.forward(subject, &mut self.dp);
-        let outside = scoring.length.saturating_sub(span.len()) as f64 * flank_nats(scoring.length, 2.0);
-        domain.bits = bits(nats.min(wary_nats) + outside, scoring.length.max(span.len())) as f32;
+        // The envelope was decoded as a target of its own, and is scored as part of a window.
+        let flanks = |model: usize, length: usize| {
+            2.0 * (2.0 / (model as f64 + 2.0)).ln()
+                + (length - domain.span.len()) as f64 * flank_nats(model, 2.0)
+        };
+        let length = scoring.length.max(span.len());
+        let outside = flanks(scoring.length, length) - flanks(span.len(), span.len());
+        domain.bits = bits(nats.min(wary_nats) + outside, length) as f32;
         domain.bias = ((nats - wary_nats).max(0.0) * LOG2_E) as f32;
         (domain.span.len() >= SHORTEST_HIT).then_some(Envelope { nats, correction: 0.0, domain })
     }
