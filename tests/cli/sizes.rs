@@ -64,7 +64,7 @@ fn in_an_index() {
     folder.run("index globins.afa -o sound");
     let sound = std::fs::read(folder.path("sound")).unwrap();
     let (catalogue_start, file_length) = (16, 24);
-    for (at, cause) in [(catalogue_start, "catalogue is damaged"), (file_length, "should have")] {
+    for (at, cause) in [(catalogue_start, "header is damaged"), (file_length, "should have")] {
         assert_says(&refusal(with_bytes(sound.clone(), at, &u64::MAX.to_le_bytes())), &["liar", cause]);
     }
 

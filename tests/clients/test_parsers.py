@@ -1,5 +1,6 @@
 """Biopython and BioPerl get the same hits from us as from HMMER."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,25 @@ def has_twin(domain: Any, hit: Any) -> bool:
     )
 
 
-def assert_same(theirs: Hits, ours: Hits, *, has_domains: bool = True) -> None:
-    sure = [pair for pair, hit in theirs.items() if hit.evalue <= SURE]
+def on_the_verge(hits: Hits, library: Path, line: str) -> set[tuple[str, str]]:
+    """The hits that half a bit, by which scores may differ, would put below a curated cutoff."""
+    tag = re.search(r"--cut_(\w+)", line)
+    if not tag:
+        return set()
+    entries = re.findall(
+        rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)", library.read_text(), re.M | re.S
+    )
+    cutoffs = {name: (float(whole), float(domain)) for name, whole, domain in entries}
+    return {
+        pair
+        for pair, hit in hits.items()
+        for whole, domain in [cutoffs[pair[line.startswith("hmmscan")]]]
+        if hit.bitscore < whole + 0.5 or (len(hit) and max(hsp.bitscore for hsp in hit) < domain + 0.5)
+    }
+
+
+def assert_same(theirs: Hits, ours: Hits, excused: set[tuple[str, str]], *, has_domains: bool) -> None:
+    sure = [pair for pair, hit in theirs.items() if hit.evalue <= SURE and pair not in excused]
     assert len(sure) >= 10
     assert not set(sure) - set(ours)
     close = [pair for pair in sure if abs(theirs[pair].bitscore - ours[pair].bitscore) <= 0.5]
@@ -68,7 +86,8 @@ def test_searchio_reads_the_report_and_both_tables(sides: tuple[Side, Side], lin
         ("domains", f"{program}3-domtab"),
     ]:
         theirs, ours = (parsed(side.folder / name, kind) for side in sides)
-        assert_same(theirs, ours, has_domains=name != "targets")
+        excused = on_the_verge(theirs, sides[0].folder / "pfam.hmm", line)
+        assert_same(theirs, ours, excused, has_domains=name != "targets")
     theirs_asked, ours_asked = (
         [
             (query.id, query.seq_len, query.description)
