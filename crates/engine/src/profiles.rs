@@ -39,10 +39,16 @@ pub fn load_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> 
     if matches!(input.kind(), Kind::Alignment | Kind::Fasta) {
         return build_profiles(input, building);
     }
-    let mut profiles = read_profiles(input)?;
-    if building.calibrates {
-        profiles.par_iter_mut().for_each(|profile| _ = profile.complete_statistics());
-    }
+    let profiles = read_profiles(input)?;
+    if building.calibrates { calibrated(profiles) } else { Ok(profiles) }
+}
+
+/// Fits the statistics that are missing. Thousands of profiles take long, so this heeds a [`Stop`].
+pub(crate) fn calibrated(mut profiles: Vec<Profile>) -> Result<Vec<Profile>> {
+    let stop = Stop::current();
+    profiles
+        .par_iter_mut()
+        .try_for_each(|profile| stop.check().map(|()| _ = profile.complete_statistics()))?;
     Ok(profiles)
 }
 

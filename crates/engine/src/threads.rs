@@ -85,7 +85,8 @@ mod tests {
     use malleus_io::Input;
 
     use super::*;
-    use crate::{Building, Sequences, TrainOptions, build_profiles, emit, train};
+    use crate::search::{QueryKind, QueryOptions, load_queries};
+    use crate::{Building, Sequences, Silent, TrainOptions, build_profiles, emit, train};
 
     fn family() -> Input {
         Input::from_bytes("family", b">a\nMKVLAAGIW\n>b\nMKV-ASGLW\n".to_vec()).unwrap()
@@ -109,5 +110,14 @@ mod tests {
         let trained =
             on_threads(None, &stop, || train(Sequences::from_input(family()), &TrainOptions::default()));
         assert!(matches!((built, trained), (Err(Error::Stopped), Err(Error::Stopped))));
+    }
+
+    #[test]
+    fn preparing_single_queries_stops_too() {
+        let stop = Stop::default();
+        stop.request();
+        let options = QueryOptions { kind: Some(QueryKind::Sequences), ..QueryOptions::default() };
+        let loaded = on_threads(None, &stop, || load_queries(family(), &options, &Silent));
+        assert!(matches!(loaded, Err(Error::Stopped)));
     }
 }

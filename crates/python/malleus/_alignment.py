@@ -116,5 +116,5 @@ class Alignment(Table[Aligned]):
 
     def _repr_html_(self) -> str:
         page = self._native.write({**_WHOLE, "format": "html"}, NOTEBOOK_ROWS).decode()
-        height = min(280 + 18 * len(self), 560)
+        height = min(300 + 18 * len(self), 560)
         return _native.embed_page(page, height) + excerpt_note(NOTEBOOK_ROWS, len(self), "rows")

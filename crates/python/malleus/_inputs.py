@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import IO, Any, NamedTuple, Protocol, SupportsBytes, TypeAlias
+from typing import IO, Any, NamedTuple, Protocol, SupportsBytes, TypeAlias, TypeGuard
 
 from ._errors import InputError, UsageError
 
@@ -90,13 +90,18 @@ def _items(given: Any) -> Iterator[Any]:
             raise UsageError("two sequences, or a name and a sequence? Write [a, b] or {name: sequence}")
         return iter([given])
     # All of these can be iterated over, but not into sequences.
-    is_single = isinstance(given, str | bytes | bytearray | SupportsBytes) or hasattr(given, "readline")
+    is_single = isinstance(given, bytearray) or _is_text(given) or hasattr(given, "readline")
     return iter([given] if is_single or not isinstance(given, Iterable) else given)
+
+
+def _is_text(item: object) -> TypeGuard[Residues]:
+    # Not by `isinstance` with a protocol, which would take longer than all else that is done to a record.
+    return isinstance(item, (str, bytes)) or hasattr(item, "__bytes__")
 
 
 def _is_residues(item: object) -> bool:
     if not isinstance(item, str):
-        return isinstance(item, bytes | SupportsBytes) and not isinstance(item, os.PathLike)
+        return _is_text(item) and not isinstance(item, os.PathLike)
     return bool(_RESIDUES.fullmatch(item)) and (len(item) > _LONGEST_FILE_NAME or not os.path.exists(item))
 
 
@@ -129,7 +134,7 @@ def _biopython_entry(record: Any, role: str) -> _Entry:
 
 
 def _entry(header: str, residues: object, role: str, qualities: list[int] | None = None) -> _Entry:
-    if not isinstance(residues, str | bytes | SupportsBytes):
+    if not _is_text(residues):
         raise TypeError(f"{role}: record {header!r}: expected residues, not {type(residues).__name__}")
     heading, letters = b" ".join(_encoded(header).splitlines()), _encoded(residues)
     # In FASTA these would start another record, or a comment.

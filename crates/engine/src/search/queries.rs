@@ -5,6 +5,7 @@ use malleus_core::estimate::Substitutions;
 use malleus_core::{Alphabet, Label, Profile};
 use malleus_io::{Batch, Input, Kind, Library, SequenceReader, read_alignments};
 
+use crate::profiles::calibrated;
 use crate::{Building, Error, Monitor, Result, load_profiles};
 
 /// What a file of queries is taken to hold.
@@ -98,7 +99,7 @@ pub fn load_queries(
         Ok(substitutions.profile(Label { name, description, ..Label::default() }, record.residues))
     };
     let profiles = batch.iter().map(profile).collect::<Result<_>>()?;
-    Ok((Library::new(profiles), Some(batch)))
+    Ok((Library::new(calibrated(profiles)?), Some(batch)))
 }
 
 fn has_gap(fasta: &[u8]) -> bool {

@@ -14,6 +14,7 @@ use malleus_io::{Batch, Library};
 use rayon::prelude::*;
 
 use super::{Found, SearchOptions, Threshold, report, search};
+use crate::profiles::calibrated;
 use crate::{Error, Result, Sequences};
 
 /// How a search is repeated.
@@ -123,7 +124,7 @@ pub fn search_in_rounds(
         let rebuilt = active
             .par_iter()
             .map(|&query| rebuild(&recipe, &profiles[query], first_rows.get(query), &latest[query]));
-        let library = later.insert(Library::new(rebuilt.collect::<Result<_>>()?));
+        let library = later.insert(Library::new(calibrated(rebuilt.collect::<Result<_>>()?)?));
         for (place, &query) in active.iter().enumerate() {
             profiles[query] = library.profile(place)?;
         }
