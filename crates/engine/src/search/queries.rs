@@ -6,7 +6,7 @@ use malleus_core::{Alphabet, Label, Profile};
 use malleus_io::{Batch, Input, Kind, Library, SequenceReader, read_alignments};
 
 use crate::profiles::calibrated;
-use crate::{Building, Error, Monitor, Result, load_profiles};
+use crate::{Building, Error, Monitor, Result, Stop, load_profiles};
 
 /// What a file of queries is taken to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +88,7 @@ pub fn load_queries(
     }
     let substitutions = options.substitutions(batch.alphabet());
     let profile = |record: malleus_io::Record| {
+        Stop::current().check()?;
         let (name, length) = (record.name.to_owned(), record.residues.len());
         if !(1..=Profile::MAX_LENGTH).contains(&length) {
             return Err(Error::unusable(
