@@ -35,7 +35,7 @@ def on_the_verge(hits: Hits, library: Path, line: str) -> set[tuple[str, str]]:
     if not tag:
         return set()
     entries = re.findall(
-        rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)", library.read_text(), re.M | re.S
+        rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)", library.read_text(), re.MULTILINE | re.DOTALL
     )
     cutoffs = {name: (float(whole), float(domain)) for name, whole, domain in entries}
     return {
