@@ -3,6 +3,7 @@
 //! Forward multiplies plain probabilities, and rescales a row only when it nears the end of their range.
 //! Factors below [`TINY`] count as zero, so no product is denormal. What that drops is harmless as long as
 //! each state's prediction stays far above it. Otherwise Forward gives up, and logarithms take over.
+#![expect(clippy::needless_range_loop, reason = "nested iterators are not reliably inlined into vector code")]
 
 use fearless_simd::{Level, dispatch, f64x2, f64x4, f64x8, prelude::*};
 
@@ -96,22 +97,38 @@ pub(super) fn flushed(value: f64) -> f64 {
 trait Row: AsRef<[f64]> + AsMut<[f64]> + Clone {}
 impl<T: AsRef<[f64]> + AsMut<[f64]> + Clone> Row for T {}
 
-/// `out = row × matrix`
-#[inline(always)]
-fn multiply<S: Simd, V: SimdFloat<S, Element = f64>>(simd: S, row: &[f64], matrix: &[f64], out: &mut [f64]) {
-    let width = row.len();
-    for (strip, out) in matrix[..width * width].chunks_exact(width * V::LEN).zip(out.chunks_exact_mut(V::LEN))
-    {
-        let mut sum = V::from_slice(simd, &strip[..V::LEN]) * V::splat(simd, row[0]);
-        for (cells, &factor) in strip.chunks_exact(V::LEN).zip(row).skip(1) {
-            sum = V::from_slice(simd, cells).mul_add(V::splat(simd, factor), sum);
+/// A vector of floats, and its place in a slice of such vectors.
+trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
+    #[inline(always)]
+    fn get(simd: S, cells: &[f64], index: usize) -> Self {
+        Self::from_slice(simd, &cells[index * Self::LEN..][..Self::LEN])
+    }
+
+    #[inline(always)]
+    fn put(self, cells: &mut [f64], index: usize) {
+        self.store_slice(&mut cells[index * Self::LEN..][..Self::LEN]);
+    }
+
+    #[inline(always)]
+    fn flushed(self, simd: S) -> Self {
+        self.simd_lt(TINY).select(Self::splat(simd, 0.0), self)
+    }
+
+    /// One strip of `row × matrix`.
+    #[inline(always)]
+    fn product(simd: S, row: &[f64], matrix: &[f64], strip: usize) -> Self {
+        let cells = &matrix[strip * row.len() * Self::LEN..][..row.len() * Self::LEN];
+        let mut sum = Self::get(simd, cells, 0) * Self::splat(simd, row[0]);
+        for from in 1..row.len() {
+            sum = Self::get(simd, cells, from).mul_add(row[from], sum);
         }
-        sum.store_slice(out);
+        sum
     }
 }
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Vector<S> for V {}
 
 #[inline(always)]
-fn forward<S: Simd, V: SimdFloat<S, Element = f64>>(
+fn forward<S: Simd, V: Vector<S>>(
     simd: S,
     blank: impl Row,
     dense: &Dense,
@@ -120,20 +137,22 @@ fn forward<S: Simd, V: SimdFloat<S, Element = f64>>(
 ) -> Option<f64> {
     let (mut alpha, mut predicted, mut log_scale) = (blank.clone(), blank, 0.0);
     let (alpha, predicted) = (alpha.as_mut(), predicted.as_mut());
+    let (width, strips) = (alpha.len(), alpha.len() / V::LEN);
     alpha.copy_from_slice(last);
-    for row in rows.chunks_exact_mut(alpha.len()) {
-        multiply::<S, V>(simd, alpha, &dense.forward, predicted);
-        if predicted.iter().fold(false, |any, &p| any | (p < LOW)) {
-            let top = predicted.iter().fold(0.0, |top, &p| p.max(top));
-            if predicted.iter().any(|&p| p < SAFE.max(LOW * top)) {
-                return None;
-            }
-            predicted.iter_mut().for_each(|p| *p /= top);
-            log_scale += top.ln();
+    for row in rows.chunks_exact_mut(width) {
+        let mut is_low = false;
+        for strip in 0..strips {
+            let sum = V::product(simd, alpha, &dense.forward, strip);
+            is_low |= sum.simd_lt(LOW).any_true();
+            sum.put(predicted, strip);
         }
-        for at in (0..alpha.len()).step_by(V::LEN).map(|first| first..first + V::LEN) {
-            let product = V::from_slice(simd, &predicted[at.clone()]) * V::from_slice(simd, &row[at.clone()]);
-            product.store_slice(&mut alpha[at]);
+        if is_low {
+            last.copy_from_slice(predicted);
+            log_scale += rescale(last)?;
+            predicted.copy_from_slice(last);
+        }
+        for strip in 0..strips {
+            (V::get(simd, predicted, strip) * V::get(simd, row, strip)).put(alpha, strip);
         }
         row.copy_from_slice(alpha);
     }
@@ -141,41 +160,51 @@ fn forward<S: Simd, V: SimdFloat<S, Element = f64>>(
     Some(log_scale)
 }
 
+/// Divides predictions by their greatest and returns its logarithm, unless one has fallen too far behind.
+#[cold]
+fn rescale(predicted: &mut [f64]) -> Option<f64> {
+    let top = predicted.iter().copied().fold(0.0, f64::max);
+    let is_safe = predicted.iter().all(|&p| p >= SAFE.max(LOW * top));
+    predicted.iter_mut().for_each(|p| *p /= top);
+    is_safe.then(|| top.ln())
+}
+
 /// Backward in Forward's scale. There, a state's density times its Backward value is its posterior over its
 /// prediction, so neither the densities nor the scales need to be kept.
 #[inline(always)]
-fn backward<S: Simd, V: SimdFloat<S, Element = f64>>(
+fn backward<S: Simd, V: Vector<S>>(
     simd: S,
     blank: impl Row,
     dense: &Dense,
     rows: &mut [f64],
     pairs: &mut [f64],
 ) {
-    let (mut posterior, mut ratio, mut beta) = (blank.clone(), blank.clone(), blank);
-    let (posterior, ratio, beta) = (posterior.as_mut(), ratio.as_mut(), beta.as_mut());
-    let width = posterior.len();
+    let (mut posterior, mut ratios) = (blank.clone(), blank);
+    let (posterior, ratios) = (posterior.as_mut(), ratios.as_mut());
+    let (width, strips) = (posterior.len(), posterior.len() / V::LEN);
     let (rows, last) = rows.split_at_mut(rows.len() - width);
     posterior.copy_from_slice(last);
-    for alpha in rows.rchunks_exact_mut(width) {
-        multiply::<S, V>(simd, alpha, &dense.forward, ratio);
-        ratio.iter_mut().zip(&*posterior).for_each(|(ratio, &p)| *ratio = p * ratio.recip());
-        let strips = pairs[..width * width].chunks_exact_mut(width * V::LEN);
-        for (strip, ratios) in strips.zip(ratio.chunks_exact(V::LEN)) {
-            let ratios = V::from_slice(simd, ratios);
-            for (sums, &factor) in strip.chunks_exact_mut(V::LEN).zip(&*alpha) {
-                ratios.mul_add(V::splat(simd, factor), V::from_slice(simd, sums)).store_slice(sums);
+    for step in (0..rows.len() / width).rev() {
+        let alpha = &mut rows[step * width..][..width];
+        for strip in 0..strips {
+            let ratio =
+                V::get(simd, posterior, strip) * V::product(simd, alpha, &dense.forward, strip).recip();
+            let sums = &mut pairs[strip * width * V::LEN..][..width * V::LEN];
+            for from in 0..width {
+                ratio.mul_add(alpha[from], V::get(simd, sums, from)).put(sums, from);
             }
+            ratio.put(ratios, strip);
         }
-        multiply::<S, V>(simd, ratio, &dense.backward, beta);
-        for ((posterior, &alpha), &beta) in posterior.iter_mut().zip(&*alpha).zip(&*beta) {
-            *posterior = flushed(alpha * flushed(beta));
+        for strip in 0..strips {
+            let beta = V::product(simd, ratios, &dense.backward, strip).flushed(simd);
+            (V::get(simd, alpha, strip) * beta).flushed(simd).put(posterior, strip);
         }
         alpha.copy_from_slice(posterior);
     }
 }
 
 #[inline(always)]
-fn viterbi<S: Simd, V: SimdFloat<S, Element = f64>>(
+fn viterbi<S: Simd, V: Vector<S>>(
     simd: S,
     blank: impl Row,
     dense: &Dense,
@@ -185,22 +214,22 @@ fn viterbi<S: Simd, V: SimdFloat<S, Element = f64>>(
 ) {
     let (mut scores, mut next) = (blank.clone(), blank);
     let (scores, next) = (scores.as_mut(), next.as_mut());
-    let width = scores.len();
-    let logs = &dense.logs[..width * width];
+    let (width, strips) = (scores.len(), scores.len() / V::LEN);
     scores.copy_from_slice(last);
-    for (row, pointers) in rows.chunks_exact(width).zip(pointers.chunks_exact_mut(width)) {
-        for (strip, first) in logs.chunks_exact(width * V::LEN).zip((0..width).step_by(V::LEN)) {
-            let mut best = V::from_slice(simd, &strip[..V::LEN]) + V::splat(simd, scores[0]);
+    for step in 0..rows.len() / width {
+        for strip in 0..strips {
+            let logs = &dense.logs[strip * width * V::LEN..][..width * V::LEN];
             // The states' numbers travel as the bits of floats, to share the floats' masks.
-            let mut sources = V::splat(simd, 0.0);
-            for (from, (cells, &score)) in strip.chunks_exact(V::LEN).zip(&*scores).enumerate().skip(1) {
-                let rival = V::from_slice(simd, cells) + V::splat(simd, score);
+            let (mut best, mut sources) = (V::get(simd, logs, 0) + scores[0], V::splat(simd, 0.0));
+            for from in 1..width {
+                let rival = V::get(simd, logs, from) + scores[from];
                 sources = rival.simd_gt(best).select(V::splat(simd, f64::from_bits(from as u64)), sources);
                 best = best.max(rival);
             }
-            (best + V::from_slice(simd, &row[first..][..V::LEN])).store_slice(&mut next[first..][..V::LEN]);
-            for (pointer, source) in pointers[first..][..V::LEN].iter_mut().zip(sources.as_slice()) {
-                *pointer = source.to_bits() as u32;
+            (best + V::get(simd, rows, step * strips + strip)).put(next, strip);
+            let pointers = &mut pointers[step * width + strip * V::LEN..][..V::LEN];
+            for lane in 0..V::LEN {
+                pointers[lane] = sources[lane].to_bits() as u32;
             }
         }
         scores.copy_from_slice(next);

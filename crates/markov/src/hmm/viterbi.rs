@@ -120,8 +120,17 @@ impl<E: Emission> Decoder<'_, E> {
 fn trace(pointers: &[u32], width: usize, last: usize, states: &mut Vec<usize>) {
     let (known, mut state) = (states.len(), last);
     states.resize(known + pointers.len() / width + 1, last);
-    for (slot, row) in states[known..].iter_mut().zip(pointers.chunks_exact(width)).rev() {
-        state = row[state] as usize;
-        *slot = state;
+    let slots = states[known..].iter_mut();
+    if width == 2 {
+        // Choosing between two bits is quicker than waiting for a load at each step.
+        for (slot, &[zero, one]) in slots.zip(pointers.as_chunks().0).rev() {
+            state = zero as usize ^ (state & (zero ^ one) as usize);
+            *slot = state;
+        }
+    } else {
+        for (slot, row) in slots.zip(pointers.chunks_exact(width)).rev() {
+            state = row[state] as usize;
+            *slot = state;
+        }
     }
 }

@@ -22,7 +22,7 @@ impl<E: Emission> Hmm<E> {
         position: usize,
         rows: &mut [f64],
     ) -> Result<()> {
-        self.fill(block, position, rows, NEVER, E::log_density)
+        self.fill::<true>(block, position, rows)
     }
 
     /// The same with densities of at most 1. Returns the logarithm of what they were divided by.
@@ -33,7 +33,7 @@ impl<E: Emission> Hmm<E> {
         rows: &mut [f64],
     ) -> Result<f64> {
         if E::IS_DISCRETE {
-            self.fill(block, position, rows, 0.0, E::density)?;
+            self.fill::<false>(block, position, rows)?;
             flush(rows);
             return Ok(0.0);
         }
@@ -41,31 +41,41 @@ impl<E: Emission> Hmm<E> {
         Ok(exponentiate(rows, self.transitions.width()))
     }
 
-    fn fill(
+    fn fill<const IN_LOGS: bool>(
         &self,
         block: &[E::Observation],
         position: usize,
         rows: &mut [f64],
-        padding: f64,
-        weigh: impl Fn(&E, &E::Observation) -> f64,
     ) -> Result<()> {
         let width = self.transitions.width();
         let mut first_users = vec![None; self.emissions.len()];
         for state in 0..width {
-            let rows = rows.chunks_exact_mut(width);
-            match self
-                .ties
-                .get(state)
-                .map(|&tie| (&self.emissions[tie], *first_users[tie].get_or_insert(state)))
-            {
-                None => rows.for_each(|row| row[state] = padding),
-                Some((_, first)) if first < state => rows.for_each(|row| row[state] = row[first]),
-                Some((emission, _)) => {
-                    rows.zip(block).for_each(|(row, seen)| row[state] = weigh(emission, seen))
+            let Some(&tie) = self.ties.get(state) else {
+                rows.chunks_exact_mut(width).for_each(|row| row[state] = if IN_LOGS { NEVER } else { 0.0 });
+                continue;
+            };
+            match *first_users[tie].get_or_insert(state) {
+                first if first < state => {
+                    rows.chunks_exact_mut(width).for_each(|row| row[state] = row[first])
                 }
+                _ => weigh::<E, IN_LOGS>(&self.emissions[tie], block, &mut rows[state..], width),
             }
         }
         first_nan(rows).map_or(Ok(()), |cell| Err(Error::Invalid(position + cell / width)))
+    }
+}
+
+/// Fills one column. As a function of its own, it may keep the emission's parameters in registers.
+fn weigh<E: Emission, const IN_LOGS: bool>(
+    emission: &E,
+    block: &[E::Observation],
+    column: &mut [f64],
+    width: usize,
+) {
+    let mut cell = 0;
+    for seen in block {
+        column[cell] = if IN_LOGS { emission.log_density(seen) } else { emission.density(seen) };
+        cell += width;
     }
 }
 
