@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use malleus_core::Aligned;
 use malleus_engine::choices::ALIGNMENT_FORMATS;
-use malleus_engine::{Building, emit, pick_profile, pick_profiles};
+use malleus_engine::{Building, DecoyOptions, emit, emit_like, pick_profile, pick_profiles};
 use malleus_io::{AlignmentFormat, AlignmentWriter, Input, format_extension};
 
 use crate::options::{BuildOptions, Session, choice, screen_style};
@@ -14,10 +14,17 @@ use crate::options::{BuildOptions, Session, choice, screen_style};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Profiles, or alignments to build them from
-    profiles: PathBuf,
-    /// The number of sequences from each profile
-    #[arg(short, long, default_value_t = 1, value_name = "N")]
-    number: u64,
+    #[arg(required_unless_present = "like")]
+    profiles: Option<PathBuf>,
+    /// Draw decoys with the lengths and the short words of these sequences, from a Markov chain
+    #[arg(long, value_name = "SEQUENCES", conflicts_with_all = ["profiles", "name", "format", "BuildOptions"])]
+    like: Option<PathBuf>,
+    /// The residues that each residue of a decoy depends on
+    #[arg(long, value_name = "K", default_value_t = 1, conflicts_with = "profiles")]
+    order: usize,
+    /// The number of sequences from each profile [default: 1], or of decoys [default: one for each sequence]
+    #[arg(short, long, value_name = "N")]
+    number: Option<u64>,
     /// Use only the profile with this name or accession
     #[arg(long)]
     name: Option<String>,
@@ -33,19 +40,30 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    let Arguments { profiles, number, name, seed, format, build } = arguments;
-    let mut output = session.create(&[profiles])?;
+    let Arguments { profiles, like, order, number, name, seed, format, build } = arguments;
+    let inputs: Vec<&Path> = profiles.iter().chain(like).map(PathBuf::as_path).collect();
+    let mut output = session.create(&inputs)?;
     let format = session.format(*format, from_extension)?;
+    let Some(profiles) = profiles else {
+        anyhow::ensure!(
+            format.is_none(),
+            "decoys have no alignment; give the output a name such as decoys.fa"
+        );
+        let options = DecoyOptions { order: *order, count: *number, seed: *seed };
+        emit_like(session.sequences(like.as_slice(), None), &options, &mut output)?;
+        return Ok(output.finish()?);
+    };
+    let number = number.unwrap_or(1);
     let building = Building { alphabet: session.alphabet, calibrates: false, ..build.building(session) };
     if let Some(format) = format {
         let profile = pick_profile(Input::open(profiles)?, name.as_ref(), &building)?;
         let writer = AlignmentWriter::new(&profile, format, screen_style(&output))?;
         let mut sink = writer.begin(&mut output)?;
-        emit(&profile, *number, *seed, |rows| writer.prepare(rows), |prepared| Ok(sink.write(prepared)?))?;
+        emit(&profile, number, *seed, |rows| writer.prepare(rows), |prepared| Ok(sink.write(prepared)?))?;
         sink.finish()?;
     } else {
         for profile in pick_profiles(Input::open(profiles)?, name.as_slice(), &building)? {
-            emit(&profile, *number, *seed, unaligned, |text| Ok(output.write_all(&text)?))?;
+            emit(&profile, number, *seed, unaligned, |text| Ok(output.write_all(&text)?))?;
         }
     }
     Ok(output.finish()?)

@@ -12,6 +12,7 @@ mod man;
 mod merge;
 mod score;
 mod search;
+mod segment;
 mod show;
 mod train;
 mod view;
@@ -37,8 +38,10 @@ pub enum Command {
     Index(index::Arguments),
     /// Learn a profile, and an alignment, from unaligned sequences
     Train(train::Arguments),
-    /// Draw sequences from profiles
+    /// Draw sequences from profiles, or decoys like given sequences
     Emit(emit::Arguments),
+    /// Cut sequences by composition, or coverage by level, with a general HMM
+    Segment(segment::Arguments),
     /// List, pick or convert profiles
     Show(show::Arguments),
     /// Print an alignment as a stack, or convert it
@@ -63,6 +66,7 @@ impl Command {
             Self::Index(arguments) => index::run(&arguments, session),
             Self::Train(arguments) => train::run(&arguments, session),
             Self::Emit(arguments) => emit::run(&arguments, session),
+            Self::Segment(arguments) => segment::run(&arguments, session),
             Self::Show(arguments) => show::run(&arguments, session),
             Self::View(arguments) => view::run(&arguments, session),
             #[cfg(unix)]

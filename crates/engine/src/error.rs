@@ -35,6 +35,12 @@ impl Error {
     }
 }
 
+impl From<malleus_markov::Error> for Error {
+    fn from(error: malleus_markov::Error) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::Io(error.into())

@@ -15,6 +15,7 @@
 
 mod align;
 pub mod choices;
+mod decoys;
 mod emit;
 mod error;
 mod monitor;
@@ -24,12 +25,15 @@ mod profiles;
 mod readings;
 mod score;
 pub mod search;
+mod segment;
 mod sequences;
 pub mod tables;
 mod threads;
+mod tracks;
 mod train;
 
 pub use align::{AlignOptions, Tally, align, reaches};
+pub use decoys::{DecoyOptions, emit_like};
 pub use emit::{emit, emit_targets};
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Silent};
@@ -39,6 +43,7 @@ pub use profiles::{
 };
 pub use readings::ReadingOptions;
 pub use score::{Score, ScoreOptions, score};
+pub use segment::{MOST_STATES, SegmentOptions, learn_segments, segment};
 pub use sequences::Sequences;
 pub use threads::{Stop, on_threads, start_threads};
 pub use train::{Method, TrainOptions, Trained, train};

@@ -191,17 +191,31 @@ impl Sequences {
         std::iter::from_fn(move || next().transpose())
     }
 
-    fn open_next(&mut self, threads: usize) -> Result<Option<(SequenceReader, Arc<str>)>> {
-        let Some(input) = self.sources.pop_front().map(Source::open).transpose()? else { return Ok(None) };
-        let file: Arc<str> = input.name().into();
-        self.monitor.reading(&file, input.progress());
+    /// The first file, which stays to be read.
+    pub(crate) fn first_input(&mut self) -> Result<Input> {
+        let first = self.again()?.sources.pop_front();
+        first.ok_or_else(|| Error::Refused("no file was given".into()))?.open()
+    }
+
+    pub(crate) fn next_input(&mut self) -> Result<Option<Input>> {
+        let input = self.sources.pop_front().map(Source::open).transpose()?;
+        Ok(input.inspect(|input| self.monitor.reading(input.name(), input.progress())))
+    }
+
+    pub(crate) fn reader(&self, input: Input, threads: usize) -> Result<SequenceReader> {
         let (kind, alphabet, phred) = (input.kind(), self.alphabet, self.phred);
         let read = || Ok(SequenceReader::new(input, alphabet, phred)?);
         // Alignments are parsed in parallel, and a pipeline's worker would take the global pool for that.
-        let reader = match kind {
-            Kind::Alignment => on_threads(NonZeroUsize::new(threads), &Stop::current(), read)?,
-            _ => read()?,
-        };
+        match kind {
+            Kind::Alignment => on_threads(NonZeroUsize::new(threads), &Stop::current(), read),
+            _ => read(),
+        }
+    }
+
+    fn open_next(&mut self, threads: usize) -> Result<Option<(SequenceReader, Arc<str>)>> {
+        let Some(input) = self.next_input()? else { return Ok(None) };
+        let (file, kind): (Arc<str>, _) = (input.name().into(), input.kind());
+        let reader = self.reader(input, threads)?;
         if kind == Kind::Empty {
             self.monitor.note(&format!("warning: {file} holds no sequences"));
         } else if reader.alphabet().is_none() {

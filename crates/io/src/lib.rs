@@ -16,6 +16,7 @@
 #![deny(unsafe_code)]
 
 mod alignment;
+mod bedgraph;
 mod compression;
 mod container;
 mod cutoffs;
@@ -30,25 +31,30 @@ mod output;
 mod pages;
 mod parallel;
 mod profile;
+mod segments;
 mod sequence;
 mod shard;
 mod table;
 pub mod text;
+mod version;
 
 pub use alignment::{
     AlignmentFormat, AlignmentStyle, AlignmentWriter, HmmerAlignment, HmmerLayout, Numbering, Pairs,
     Prepared, Sink, aligned_rows, confidence_symbol, read_alignments, write_alignment,
 };
+pub use bedgraph::{BedGraphReader, Interval, LAST_POSITION};
 pub use error::{Error, Result};
 pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
 pub use input::{Format, Input, Kind, LIBRARY_MAGIC, Progress};
 pub use library::{Library, StoredProfile, Summary};
+pub use number::general;
 pub use output::{Output, Outputs, format_extension};
 pub use pages::{LogoStyle, embed_page, write_logos};
 pub use profile::{
     Entry, Fetched, Notes, Pressed, ProfileFormat, SsiIndex, alignment_checksum, fetch_by_index,
     fetch_in_order, index_profiles, map_entries, read_profiles, write_profiles,
 };
-pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader};
+pub use segments::{Observer, Segment, SegmentModel, read_segment_model, write_segment_model};
+pub use sequence::{Batch, Chunk, Phred, Record, SequenceReader, StretchReader, Stretches};
 pub use shard::{StoredHit, read_shard, write_shard};
 pub use table::{Cell, Table, TableFormat};

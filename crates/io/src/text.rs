@@ -23,6 +23,11 @@ pub fn first_field(text: &str) -> Cow<'_, str> {
     if text.starts_with('#') { format!("_{}", word(text)).into() } else { word(text) }
 }
 
+/// A [`first_field()`] that does not make a line of BED a header either.
+pub(crate) fn bed_sequence(text: &str) -> Cow<'_, str> {
+    if matches!(text, "track" | "browser") { format!("_{text}").into() } else { first_field(text) }
+}
+
 /// A [`line()`] that is one TSV field. What a spreadsheet would run as a formula gets a leading `'`, and
 /// text with a `"` is quoted as in CSV.
 pub fn field(text: &str) -> Cow<'_, str> {

@@ -149,6 +149,9 @@ impl Emission for Chain {
     }
 
     fn refit(&mut self, counts: &[f64], smoothing: &Smoothing) {
+        if counts.iter().all(|&count| count == 0.0) {
+            return;
+        }
         let (symbols, mut table) = (self.symbols, counts.to_vec());
         let suffixes = suffixes(symbols, table.len() / symbols);
         let shorter = |word: usize| suffixes[word / symbols] as usize * symbols + word % symbols;

@@ -41,9 +41,7 @@ fn push_escaped(out: &mut Vec<u8>, text: &str, is_plain: impl Fn(u8) -> bool) {
 
 /// BED's score must be a whole number up to 1000.
 pub(super) fn push_bed(out: &mut Vec<u8>, Row { hit, domain, .. }: &Row) {
-    let (target, profile) = (text::first_field(&hit.target.name), text::word(&hit.profile.label.name));
-    // Either word would make the line a header.
-    out.extend(matches!(&*target, "track" | "browser").then_some(b'_'));
+    let (target, profile) = (text::bed_sequence(&hit.target.name), text::word(&hit.profile.label.name));
     let (span, score, strand) =
         (&domain.span, domain.bits.round().clamp(0.0, 1000.0) as u32, hit.reading.strand_symbol());
     push_formatted(

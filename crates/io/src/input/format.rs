@@ -23,6 +23,8 @@ pub enum Kind {
     Fasta,
     /// A format that is always single sequences.
     Sequences,
+    /// A bedGraph track.
+    Track,
     /// Nothing that can be read. Any reader's error says what it looks like.
     Unknown,
 }
@@ -49,6 +51,7 @@ pub enum Format {
     GenBank,
     /// EMBL or UniProt.
     Embl,
+    BedGraph,
     /// Something that we do not read, described for an error.
     Foreign(&'static str),
 }
@@ -115,6 +118,7 @@ impl Format {
             _ if crate::alignment::is_ruler(text) => Self::Stack,
             _ if genbank::DIALECT.opens(line.text) => Self::GenBank,
             _ if embl::DIALECT.opens(line.text) => Self::Embl,
+            _ if crate::bedgraph::is_start(whole_lines.clone()) => Self::BedGraph,
             _ if phylip::is_header(text) => Self::Phylip,
             _ if head.contains(&0) => Self::Foreign("binary data of no known format"),
             _ if text.iter().all(u8::is_ascii_alphabetic) => {
@@ -134,6 +138,7 @@ impl Format {
                 Kind::Alignment
             }
             Self::Fasta => Kind::Fasta,
+            Self::BedGraph => Kind::Track,
             Self::Fastq | Self::GenBank | Self::Embl => Kind::Sequences,
             Self::Shard | Self::Foreign(_) => Kind::Unknown,
         }
@@ -155,6 +160,7 @@ impl Format {
             Self::Selex => "a SELEX or PSI-BLAST alignment",
             Self::GenBank => "GenBank sequences; check the order of the files",
             Self::Embl => "EMBL or UniProt sequences; check the order of the files",
+            Self::BedGraph => "a BED or bedGraph track",
             Self::Fasta => "FASTA sequences",
             Self::Fastq => "FASTQ reads; check the order of the files",
             Self::Foreign(description) => description,

@@ -116,7 +116,7 @@ impl Input {
     }
 
     /// The error for a file that does not hold what was `wanted`.
-    pub(crate) fn mismatch(&self, wanted: &str) -> Error {
+    pub fn mismatch(&self, wanted: &str) -> Error {
         self.blame(Fault::new(format!("expected {wanted}, but found {}", self.format.description())))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{check, write_each};
 use crate::error::{Fault, Parsed};
+use crate::version::{KnownVersion, unreadable};
 use crate::{Result, text};
 
 const VERSION: u32 = 1;
@@ -15,24 +16,8 @@ const VERSION: u32 = 1;
 #[derive(Deserialize)]
 struct Document {
     #[serde(rename = "malleus_profiles")]
-    _version: KnownVersion,
+    _version: KnownVersion<VERSION>,
     profiles: Vec<Stored>,
-}
-
-/// Refuses another version as soon as it is read, before its layout can cause a stranger error.
-#[derive(Deserialize)]
-#[serde(try_from = "u32")]
-struct KnownVersion;
-
-impl TryFrom<u32> for KnownVersion {
-    type Error = String;
-
-    fn try_from(version: u32) -> std::result::Result<Self, String> {
-        match version {
-            VERSION => Ok(Self),
-            _ => Err(format!("format version {version} needs a newer Malleus; this one reads {VERSION}")),
-        }
-    }
 }
 
 #[derive(Deserialize)]
@@ -58,11 +43,7 @@ struct Layout {
 pub(super) fn read(text: &[u8]) -> Parsed<Vec<Profile>> {
     let mut profiles = Vec::new();
     for document in serde_json::Deserializer::from_slice(text).into_iter::<Document>() {
-        let document = document.map_err(|error| {
-            let state =
-                if error.is_eof() { "the file is truncated" } else { "not a JSON profile that can be read" };
-            Fault::new(format!("{state}: {error}"))
-        })?;
+        let document = document.map_err(|error| unreadable(&error, "profile"))?;
         for Stored(profile) in document.profiles {
             check::profile(&profile)
                 .map_err(|cause| Fault::new(cause).within("profile", &profile.label.name))?;

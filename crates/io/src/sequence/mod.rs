@@ -8,11 +8,13 @@ mod fastq;
 pub(crate) mod genbank;
 mod phred;
 mod rows;
+mod stretches;
 
 use malleus_core::{Alphabet, LetterCounts};
 
 pub use batch::{Batch, Record};
 pub use phred::Phred;
+pub use stretches::{StretchReader, Stretches};
 
 use crate::input::{Format, Piece};
 use crate::{Input, Kind, Result};
