@@ -1,4 +1,4 @@
-//! Finds states one at a time, each from a window that those before it explain badly.
+//! Finds states one at a time, each from a stretch that those before it explain badly.
 //!
 //! Random starts would miss a state that is rare, and a rare state is often the one of interest. The cost of
 //! a change of state stays fixed: if it were learned, states would follow the short-range texture of a track.
@@ -43,7 +43,8 @@ impl<E: Emission + Send> Grower<'_, E> {
             let is_worthy =
                 |rival: &Fit<E>| rival.score > fit.score + price && self.are_distinct(&rival.states);
             let try_seed = |seed| self.train([&fit.states[..], &[seed]].concat(), TRIAL_STEPS);
-            let rivals = self.seeds(&fit.states).into_par_iter().map(try_seed).collect::<Result<Vec<_>>>()?;
+            let rivals =
+                self.seeds(&fit.states)?.into_par_iter().map(try_seed).collect::<Result<Vec<_>>>()?;
             let best = rivals
                 .into_iter()
                 .max_by(|a, b| is_worthy(a).cmp(&is_worthy(b)).then(a.score.total_cmp(&b.score)));
@@ -82,26 +83,40 @@ impl<E: Emission + Send> Grower<'_, E> {
         states.windows(2).all(|pair| (self.key)(&pair[1]) - (self.key)(&pair[0]) >= self.least_difference)
     }
 
-    /// States fitted to windows, from the one that gains most by it, through ever more ordinary ones.
-    fn seeds(&self, states: &[E]) -> Vec<E> {
-        let fitted = |window: &[E::Observation]| {
-            let mut state = states[0].clone();
-            // Twice, since a robust estimate takes its weights from the one before.
-            for _ in 0..2 {
-                let mut sums = vec![0.0; state.tally_size()];
-                window.iter().for_each(|seen| state.tally(seen, 1.0, &mut sums));
-                state.refit(&sums, &self.smoothing);
-            }
-            state
+    /// Starts for a further state: windows, and the segments so far, which may be of two kinds.
+    fn seeds(&self, states: &[E]) -> Result<Vec<E>> {
+        const SEGMENTS: usize = 3;
+        let (hmm, mut segments) = (self.model(states.to_vec())?, Vec::new());
+        for excerpt in &self.sample {
+            let mut rest = &excerpt[..];
+            let path = hmm.viterbi(excerpt)?.states;
+            segments.extend(path.chunk_by(usize::eq).filter_map(|same| rest.split_off(..same.len())));
+        }
+        let windows = self.sample.iter().flat_map(|excerpt| excerpt.chunks(self.window)).collect();
+        Ok(self.ranked(windows, states).chain(self.ranked(segments, states).take(SEGMENTS)).collect())
+    }
+
+    /// States fitted to some of the stretches: the one that gains most by it, and ever more ordinary ones.
+    fn ranked(&self, stretches: Vec<&[E::Observation]>, states: &[E]) -> impl Iterator<Item = E> {
+        let gain = |stretch: &[E::Observation]| {
+            let score = |state: &E| stretch.iter().map(|seen| state.log_density(seen)).sum::<f64>();
+            score(&self.fitted(&states[0], stretch))
+                - states.iter().map(score).fold(f64::NEG_INFINITY, f64::max)
         };
-        let gain = |window: &[E::Observation]| {
-            let score = |state: &E| window.iter().map(|seen| state.log_density(seen)).sum::<f64>();
-            score(&fitted(window)) - states.iter().map(score).fold(f64::NEG_INFINITY, f64::max)
-        };
-        let windows: Vec<_> = self.sample.iter().flat_map(|excerpt| excerpt.chunks(self.window)).collect();
-        let mut ranked: Vec<_> = windows.into_par_iter().map(|window| (gain(window), window)).collect();
+        let mut ranked: Vec<_> = stretches.into_par_iter().map(|stretch| (gain(stretch), stretch)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let ranks = std::iter::successors(Some(0), |rank| Some(2 * rank + 1));
-        ranks.map_while(|rank| ranked.get(rank)).map(|(_, window)| fitted(window)).collect()
+        let ranks = std::iter::successors(Some(0), |rank| Some(3 * rank + 1));
+        ranks.map_while(move |rank| Some(self.fitted(&states[0], ranked.get(rank)?.1)))
+    }
+
+    fn fitted(&self, from: &E, stretch: &[E::Observation]) -> E {
+        let mut state = from.clone();
+        // Twice, since a robust estimate takes its weights from the one before.
+        for _ in 0..2 {
+            let mut sums = vec![0.0; state.tally_size()];
+            stretch.iter().for_each(|seen| state.tally(seen, 1.0, &mut sums));
+            state.refit(&sums, &self.smoothing);
+        }
+        state
     }
 }
