@@ -53,6 +53,8 @@ const SERIES: &[Series] = &[
             "search gene.fa target.fa",
             "search protein.fa target.fa",
             "nhmmer gene.fa target.fa",
+            "segment target.fa",
+            "emit --like target.fa",
         ],
     },
     Series {

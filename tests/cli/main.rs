@@ -21,6 +21,7 @@ mod profiles;
 mod reads;
 mod sample;
 mod search;
+mod segment;
 #[cfg(target_os = "linux")]
 mod shell;
 #[cfg(target_os = "linux")]
