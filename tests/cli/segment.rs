@@ -103,7 +103,7 @@ fn copy_number_changes_are_found_and_a_spike_is_not() {
     let expected =
         [(80_000, "s2"), (100_000, "s3_level4"), (160_000, "s2"), (175_000, "s1_level1"), (260_000, "s2")];
     assert_segments(&folder.out("segment depth.bg"), &expected, 1000);
-    assert_segments(&folder.out("segment depth.bg --states 3 --bin 2500"), &expected, 0);
+    assert_segments(&folder.out("segment depth.bg --states 3 --bin 1250"), &expected, 0);
     assert_segments(&folder.pipe(0, "segment -", &depth(&[(30_000, 1.0)])).out, &[(30_000, "s1")], 0);
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Grower<'a, E: Emission> {
     pub sample: Vec<Vec<E::Observation>>,
     /// The observations that a new state is first fitted to.
     pub window: usize,
+    /// The free parameters of one state.
+    pub parameters: usize,
     pub smoothing: Smoothing,
     /// What states are sorted by, and how far apart in it they must be to count as two.
     pub key: fn(&E) -> f64,
@@ -37,7 +39,7 @@ impl<E: Emission + Send> Grower<'_, E> {
     pub fn grow(&self, first: E) -> Result<Vec<E>> {
         // The Bayesian information criterion.
         let observations: usize = self.sample.iter().map(Vec::len).sum();
-        let price = first.tally_size() as f64 / 2.0 * (observations as f64 + 1.0).ln();
+        let price = self.parameters as f64 / 2.0 * (observations as f64 + 1.0).ln();
         let mut fit = self.train(vec![first], FINAL_STEPS)?;
         while fit.states.len() < self.options.states.unwrap_or(MOST_UNASKED) {
             let is_worthy =

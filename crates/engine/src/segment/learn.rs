@@ -78,8 +78,11 @@ fn from_residues(sequences: &mut Sequences, options: &SegmentOptions) -> Result<
         )));
     }
     let chain = Chain::uniform(alphabet.size(), order)?;
+    let is_symmetric = alphabet.is_nucleotide() && !options.stranded;
+    let parameters = alphabet.size().pow(order as u32) * (alphabet.size() - 1);
     let grower = Grower {
         options,
+        parameters: if is_symmetric { parameters / 2 } else { parameters },
         sample: sample::draw(
             residues::read(sequences.again()?, alphabet, &chain),
             SAMPLED_RESIDUES,
@@ -90,7 +93,7 @@ fn from_residues(sequences: &mut Sequences, options: &SegmentOptions) -> Result<
         key: Composition::richness,
         least_difference: 0.0,
     };
-    let states = grower.grow(Composition::new(chain, alphabet.is_nucleotide() && !options.stranded))?;
+    let states = grower.grow(Composition::new(chain, is_symmetric))?;
     let names = numbered(states.iter().map(|state| state.describe(alphabet)));
     let hmm = grower.model(states.into_iter().map(|state| state.chain).collect())?;
     Ok(SegmentModel { names, observer: Observer::Residues { alphabet, hmm } })
@@ -104,6 +107,7 @@ fn from_levels(tracks: &mut Sequences, bin: u64, options: &SegmentOptions) -> Re
         options,
         sample,
         window: 8,
+        parameters: 2,
         smoothing: Smoothing { least_variance: drift * drift, ..Smoothing::default() },
         key: |state: &Student| state.0.mean(),
         least_difference: 2.0 * drift,
