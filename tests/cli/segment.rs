@@ -204,3 +204,19 @@ fn decoys_keep_the_lengths_and_the_short_words() {
         folder.pipe(2, line, "");
     }
 }
+
+/// The chromosome is on one line, and is larger than all the memory that may be used.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_chromosome_is_never_held_whole() {
+    let folder = with_genome(&[(100, EVEN, 1.0)]);
+    folder.run("segment genome.fa --save-model m.json");
+    let chromosome = "{ printf '>long\\nACGT'; head -c 20000000 /dev/zero | tr '\\0' N; echo ACGT; }";
+    let bed = folder
+        .shell(0, &format!("{chromosome} | (ulimit -d 16000; malleus segment - --model m.json -t 1)"))
+        .out;
+    assert_eq!(
+        Vec::from_iter(rows(&bed).iter().map(|row| (row.1, row.2))),
+        [(0, 4), (20_000_004, 20_000_008)]
+    );
+}

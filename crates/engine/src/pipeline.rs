@@ -15,9 +15,26 @@ const WINDOW: usize = 16;
 pub(crate) fn run<Task, State: Default, Done: Send>(
     tasks: impl Iterator<Item = Result<Task>> + Send,
     work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
+    sink: impl FnMut(Done) -> Result<()>,
+) -> Result<()> {
+    run_on(rayon::current_num_threads(), tasks, work, sink)
+}
+
+/// Hands items to `sink` while the next ones are read. More threads would only hold more of them.
+pub(crate) fn read_ahead<Item: Send>(
+    items: impl Iterator<Item = Result<Item>> + Send,
+    sink: impl FnMut(Item) -> Result<()>,
+) -> Result<()> {
+    run_on(rayon::current_num_threads().min(2), items, |item, (): &mut ()| Ok(item), sink)
+}
+
+fn run_on<Task, State: Default, Done: Send>(
+    threads: usize,
+    tasks: impl Iterator<Item = Result<Task>> + Send,
+    work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
     mut sink: impl FnMut(Done) -> Result<()>,
 ) -> Result<()> {
-    let (threads, stop) = (rayon::current_num_threads(), Stop::current());
+    let stop = Stop::current();
     let tasks = tasks.map(move |task| stop.check().and(task));
     if threads == 1 {
         let mut state = State::default();

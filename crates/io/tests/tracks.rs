@@ -57,10 +57,13 @@ fn a_bad_line_of_a_track_is_named() {
     }
 }
 
-/// The names and residues, and the most residues that were held at once.
-fn in_stretches(text: &str, bytes: usize) -> Result<(Vec<(String, Vec<u8>)>, usize)> {
+/// Names and residues.
+type Records = Vec<(String, Vec<u8>)>;
+
+/// The records, and the most residues that were held at once.
+fn in_stretches(text: &str, bytes: usize) -> Result<(Records, usize)> {
     let mut reader = StretchReader::new(SequenceReader::new(input(text), None, None)?);
-    let (mut records, mut most) = (Vec::<(String, Vec<u8>)>::new(), 0);
+    let (mut records, mut most) = (Records::new(), 0);
     while let Some(stretches) = reader.next_stretches(bytes)? {
         most = most.max(stretches.batch.residue_count());
         for (index, record) in stretches.batch.iter().enumerate() {

@@ -10,7 +10,7 @@ fn main() -> Result<()> {
         Categorical::new(vec![0.08, 0.08, 0.08, 0.08, 0.08, 0.6])?,
     ];
     let casino = Hmm::new(vec![0.5, 0.5], Transitions::sticky(2, 0.95)?, dice)?;
-    let random = &mut Xoshiro256PlusPlus::seed_from_u64(3);
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let (truth, rolls) = casino.sample(90, random);
 
     let show = |path: &[usize]| path.iter().map(|&state| ['.', 'L'][state]).collect::<String>();

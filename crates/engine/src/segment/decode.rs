@@ -34,7 +34,7 @@ pub(super) fn run<E: Emission<Observation: Send>>(
         }
         Ok(())
     };
-    pipeline::run(pieces, |piece, (): &mut ()| Ok(piece), decode)?;
+    pipeline::read_ahead(pieces, decode)?;
     finish(current, &mut sink)
 }
 

@@ -98,13 +98,13 @@ pub fn write_segment_model(
     out: &mut dyn Write,
     SegmentModel { names, observer }: &SegmentModel,
 ) -> Result<()> {
-    let (observes, states) = match observer {
-        &Observer::Residues { alphabet, ref hmm } => {
+    let (observes, states) = match *observer {
+        Observer::Residues { alphabet, ref hmm } => {
             let rows = |chain: &Chain| chain.probabilities().chunks(chain.symbols()).map(Vec::from).collect();
             let observes = Observes::Residues { alphabet, order: hmm.emission(0).order() };
             (observes, stored(hmm, names, |chain| Emits::Residues(rows(chain))))
         }
-        &Observer::Levels { bin, ref hmm } => {
+        Observer::Levels { bin, ref hmm } => {
             let emits = |Student(bell): &Student| Emits::Levels {
                 level: bell.mean(),
                 spread: bell.variance().sqrt(),
