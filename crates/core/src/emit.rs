@@ -66,14 +66,14 @@ impl Profile {
 
 /// An index in proportion to its weight, or 0 if all are zero. Files round, so the sum need not be 1.
 pub(crate) fn draw(weights: &[f32], random: &mut impl Rng) -> usize {
-    let sums = || {
-        weights.iter().scan(0.0, |sum, &weight| {
-            *sum += f64::from(weight);
-            Some(*sum)
-        })
-    };
-    let point = random.random::<f64>() * sums().last().unwrap_or(0.0);
-    sums().position(|sum| point < sum).unwrap_or(0)
+    let (mut sums, mut total) = ([f64::INFINITY; 32], 0.0);
+    for (sum, &weight) in sums.iter_mut().zip(weights) {
+        total += f64::from(weight);
+        *sum = total;
+    }
+    // Counting, unlike searching, has no branch to mispredict.
+    let point = random.random::<f64>() * total;
+    sums[..weights.len()].iter().filter(|&&sum| sum <= point).count() % weights.len()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod common;
 
 use common::{alignment, fixture, memory, message, profiles, sequences, texts};
+use malleus_io::{AlignmentFormat, write_alignment};
 
 #[test]
 fn a3m_may_have_a_stop_in_a_match_column() {
@@ -45,4 +46,14 @@ fn an_entry_without_a_name_ends_the_one_before() {
 #[test]
 fn a_byte_order_mark_is_not_written_as_a_name() {
     assert_eq!(malleus_io::text::word("\u{feff}"), "_");
+}
+
+#[test]
+fn a_name_of_conservation_marks_keeps_its_row_in_clustal() {
+    let given = alignment(memory("# STOCKHOLM 1.0\n:.: *\nb M\n//\n")).unwrap();
+    let profile = profiles(memory(include_str!("version-1.json"))).unwrap().remove(0);
+    let mut text = Vec::new();
+    write_alignment(&mut text, &given, &[true], &profile, AlignmentFormat::Clustal, Default::default())
+        .unwrap();
+    assert_eq!(texts(&alignment(memory(text)).unwrap()), ["*", "M"]);
 }

@@ -79,7 +79,9 @@ impl Finder {
         scoring: Scoring,
         least_bits: f64,
     ) -> Vec<Domain> {
-        let bits = padded_bits(scorer, codes, None, scoring.length.max(codes.len()), &mut self.dp);
+        let length = scoring.length.max(codes.len());
+        let subject = Subject { codes, band: None, flanks: Flanks::multi_hit(length) };
+        let bits = padded_bits(scorer.forward(subject, &mut self.dp), codes.len(), length);
         if bits >= least_bits { self.find(scorer, codes, None, scoring).domains } else { Vec::new() }
     }
 
@@ -242,16 +244,9 @@ impl Finder {
     }
 }
 
-/// The multi-hit Forward bits of a stretch, as if unrelated residues brought it up to `length`.
-pub(crate) fn padded_bits(
-    scorer: &Scorer,
-    codes: &[u8],
-    band: Option<&Band>,
-    length: usize,
-    work: &mut Workspace,
-) -> f64 {
-    let nats = scorer.forward(Subject { codes, band, flanks: Flanks::multi_hit(length) }, work);
-    bits(nats + (length - codes.len()) as f64 * flank_nats(length, 3.0), length)
+/// The bits of a multi-hit score of some residues, as if unrelated ones brought them up to `length`.
+pub(crate) fn padded_bits(nats: f64, residues: usize, length: usize) -> f64 {
+    bits(nats + (length - residues) as f64 * flank_nats(length, 3.0), length)
 }
 
 /// The log of a flank's loop, where `flanks` of them share `length` residues.

@@ -4,6 +4,7 @@
 //! Blocks where that is negligible are dropped, and Backward visits little more than the alignment.
 //! What arrives at the start is the share of Forward's total that real paths account for.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -12,9 +13,9 @@ use super::deletions::Scan;
 use super::front::{Front, Handed, RESCALE_EVERY};
 use super::lattice::Lattice;
 use super::matrix::Matrix;
-use super::posteriors::{Cell, Detail, Posteriors, Residue};
+use super::posteriors::{Detail, Posteriors, Residue};
 use super::semiring::Semiring;
-use crate::lanes::{Lanes, Vector, WIDTH};
+use crate::lanes::{Lanes, Vector};
 
 /// Fills `posteriors` from a filled matrix, and returns the probability that they account for.
 pub(super) fn decode<R: Semiring>(
@@ -78,7 +79,7 @@ impl<R: Semiring> Sweep<'_, R> {
                 cells: first_cell as u32..self.posteriors.cells.len() as u32,
             });
             (self.front.before, self.front.after) = (R::add(before, entering), after);
-            if row % RESCALE_EVERY == 0 {
+            if row % RESCALE_EVERY == 0 && margin.rescale != R::ONE {
                 self.front.rescale::<S, R>(simd, margin.rescale);
             }
         }
@@ -97,21 +98,17 @@ impl<R: Semiring> Sweep<'_, R> {
     ) -> (f32, f32) {
         let (lattice, front, model) = (self.lattice, &mut *self.front, self.lattice.model);
         let band = lattice.blocks(row);
-        let (cells, exit) = (self.matrix.row(row).1, model.exit(row + 1 == lattice.rows()));
+        let (cells, exit) = (self.matrix.row(row).1, &model.exit(row + 1 == lattice.rows())[band.clone()]);
         let leaving = Vector::splat(simd, leaving);
         // Paths come from the live blocks of the row below, or from an exit anywhere in this one.
-        let mut fed = front.live.clone();
-        for (block, cells) in band.clone().zip(cells).take_while(|_| may_leave) {
-            let mut weights = R::times(cells.matched.load(simd), exit[block].matched.load(simd));
-            if NINE {
-                weights = R::times_plus(cells.inserted.load(simd), exit[block].inserted.load(simd), weights);
-            }
-            if R::posterior(weights, leaving).simd_gt(negligible).any_true() {
-                fed = if fed.is_empty() {
-                    block..block + 1
-                } else {
-                    fed.start.min(block)..fed.end.max(block + 1)
-                };
+        let mut fed = if front.live.is_empty() { NO_BLOCKS } else { front.live.clone() };
+        if may_leave {
+            for (block, (cells, exit)) in (band.start..).zip(cells.iter().zip(exit)) {
+                let mut weights = R::times(cells.matched.load(simd), exit.matched.load(simd));
+                if NINE {
+                    weights = R::times_plus(cells.inserted.load(simd), exit.inserted.load(simd), weights);
+                }
+                include(&mut fed, block, R::posterior(weights, leaving).simd_gt(negligible).any_true());
             }
         }
         if fed.is_empty() {
@@ -119,40 +116,43 @@ impl<R: Semiring> Sweep<'_, R> {
             return (R::ZERO, 0.0);
         }
         let end = fed.end.clamp(band.start, band.end);
-        let cells = &cells[..end - band.start];
-        let entry = model.entry(row == 0);
-        let emissions = model.emissions(lattice.codes[row]);
-        let is_listing = self.posteriors.has_room();
-
         let zero = Vector::splat(simd, R::ZERO);
-        let mut right = if end < front.blocks.len() { front.blocks[end].matched.load(simd) } else { zero };
+        let mut right = front.blocks.get(end).map_or(zero, |block| block.matched.load(simd));
         let (mut deletions, mut entering) = (Scan::new(zero), zero);
-        let (mut live, mut lowest, mut inside) = (0..0, end, Vector::splat(simd, 0.0));
-        for (block, forward) in (band.start..end).zip(cells).rev() {
-            let (t, below) = (&model.moves[block], front.blocks[block].matched.load(simd));
-            let (via_match, via_insert) = (below.slide::<1>(right), front.blocks[block].inserted.load(simd));
+        let (mut live, mut lowest, mut inside) = (NO_BLOCKS, end, Vector::splat(simd, 0.0));
+
+        // Slices of one length, so that the loop needs no checks and keeps its vectors in registers.
+        let (blocks, count) = (band.start..end, end - band.start);
+        let (cells, exit, entry) = (&cells[..count], &exit[..count], &model.entry(row == 0)[blocks.clone()]);
+        let (moves, leaps) = (&model.moves[blocks.clone()], &model.leaps[blocks.clone()]);
+        let emissions = &model.emissions(lattice.codes[row])[blocks.clone()];
+        let (handed, shares) = (&mut front.blocks[blocks.clone()], &mut self.posteriors.row[blocks.clone()]);
+        let tallies = self.posteriors.tallies.get_mut(blocks).unwrap_or_default();
+        for at in (0..count).rev() {
+            let (t, forward, below) = (&moves[at], &cells[at], handed[at].matched.load(simd));
+            let (via_match, via_insert) = (below.slide::<1>(right), handed[at].inserted.load(simd));
             let mut closed = R::times(via_match, t.dm.load(simd));
             if NINE {
                 closed = R::times_plus(via_insert, t.di.load(simd), closed);
             }
-            let [deleted, via_delete] = deletions.leftward::<R>(closed, &model.leaps[block].starting);
+            let [deleted, via_delete] = deletions.leftward::<R>(closed, &leaps[at].starting);
             let matched =
-                R::times_plus(leaving, exit[block].matched.load(simd), R::times(via_match, t.mm.load(simd)));
+                R::times_plus(leaving, exit[at].matched.load(simd), R::times(via_match, t.mm.load(simd)));
             let matched = R::times_plus(via_insert, t.mi.load(simd), matched);
             let matched = R::times_plus(via_delete, t.md.load(simd), matched);
             let mut inserted =
                 R::times_plus(via_insert, t.ii.load(simd), R::times(via_match, t.im.load(simd)));
             if NINE {
-                inserted = R::times_plus(leaving, exit[block].inserted.load(simd), inserted);
+                inserted = R::times_plus(leaving, exit[at].inserted.load(simd), inserted);
                 inserted = R::times_plus(via_delete, t.id.load(simd), inserted);
-                entering = R::times_plus(inserted, entry[block].inserted.load(simd), entering);
+                entering = R::times_plus(inserted, entry[at].inserted.load(simd), entering);
             }
-            let emitted = R::times(matched, emissions[block].load(simd)).max(R::FLOOR);
-            entering = R::times_plus(emitted, entry[block].matched.load(simd), entering);
-            front.blocks[block] = Handed { matched: emitted.into(), inserted: inserted.into() };
-            (right, lowest) = (below, block);
+            let emitted = R::times(matched, emissions[at].load(simd)).max(R::FLOOR);
+            entering = R::times_plus(emitted, entry[at].matched.load(simd), entering);
+            handed[at] = Handed { matched: emitted.into(), inserted: inserted.into() };
+            (right, lowest) = (below, band.start + at);
 
-            if let Some(tally) = self.posteriors.tallies.get_mut(block) {
+            if let Some(tally) = tallies.get_mut(at) {
                 let (sides, states) = (
                     [usize::from(row > 0), usize::from(row + 1 < lattice.rows())],
                     [&forward.matched, &forward.inserted, &forward.deleted],
@@ -172,11 +172,11 @@ impl<R: Semiring> Sweep<'_, R> {
                 let outside =
                     Vector::splat(simd, R::multiply(self.matrix.row(row).0.before, lattice.flanks.enter));
                 let [entries, exits] = [&mut tally.entries[sides[0]], &mut tally.exits[sides[1]]];
-                add_use::<S, R>(&mut entries[0], outside, &entry[block].matched, emitted);
-                add_use::<S, R>(&mut exits[0], states[0].load(simd), &exit[block].matched, leaving);
+                add_use::<S, R>(&mut entries[0], outside, &entry[at].matched, emitted);
+                add_use::<S, R>(&mut exits[0], states[0].load(simd), &exit[at].matched, leaving);
                 if NINE {
-                    add_use::<S, R>(&mut entries[1], outside, &entry[block].inserted, inserted);
-                    add_use::<S, R>(&mut exits[1], states[1].load(simd), &exit[block].inserted, leaving);
+                    add_use::<S, R>(&mut entries[1], outside, &entry[at].inserted, inserted);
+                    add_use::<S, R>(&mut exits[1], states[1].load(simd), &exit[at].inserted, leaving);
                 }
             }
 
@@ -185,28 +185,29 @@ impl<R: Semiring> Sweep<'_, R> {
             let in_delete = R::posterior(forward.deleted.load(simd), deleted);
             let emitting = in_match + in_insert;
             inside += emitting;
-            if (emitting + in_delete).simd_gt(negligible).any_true() {
-                live = block..live.end.max(block + 1);
-                let mut listed =
-                    if is_listing { emitting.simd_gt(self.detail.least_listed).to_bitmask() } else { 0 };
-                while let Some(lane) = listed.checked_ilog2() {
-                    listed ^= 1 << lane;
-                    let lane = lane as usize % WIDTH;
-                    let column = (block * WIDTH + lane) as u32;
-                    self.posteriors.cells.push(Cell {
-                        column,
-                        matched: in_match[lane],
-                        inserted: in_insert[lane],
-                    });
-                }
-            } else if block < fed.start {
+            shares[at] = [in_match.into(), in_insert.into()];
+            let is_live = (emitting + in_delete).simd_gt(negligible).any_true();
+            include(&mut live, lowest, is_live);
+            if (lowest < fed.start) & !is_live {
                 break;
             }
         }
+        let live = if live.is_empty() { 0..0 } else { live };
         front.narrow(lowest..end);
-        front.narrow(live);
+        front.narrow(live.clone());
+        self.posteriors.list(simd, live, self.detail.least_listed);
         (R::total(entering), inside.reduce_sum())
     }
+}
+
+/// An empty range that [`include`] can grow.
+const NO_BLOCKS: Range<usize> = Range { start: usize::MAX, end: 0 };
+
+/// Widens `blocks` to one more if it is wanted, without a branch.
+#[inline(always)]
+fn include(blocks: &mut Range<usize>, block: usize, is_wanted: bool) {
+    blocks.start = blocks.start.min(select_unpredictable(is_wanted, block, usize::MAX));
+    blocks.end = blocks.end.max(select_unpredictable(is_wanted, block + 1, 0));
 }
 
 /// Adds the posterior of a step between a Forward and a Backward weight.

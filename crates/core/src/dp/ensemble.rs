@@ -4,7 +4,7 @@
 //! proportion to their weights. The cost is then that of a few paths, and the noise is less than that of
 //! as many independent ones.
 
-use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rand::{Rng, RngExt};
@@ -12,7 +12,7 @@ use rand::{Rng, RngExt};
 use super::lattice::Lattice;
 use super::matrix::Matrix;
 use super::semiring::Odds;
-use super::traceback::{Spot, State, origins};
+use super::traceback::{Spot, State, origins, set_bits};
 
 /// A set of paths, one bit each.
 type Crowd = u128;
@@ -30,43 +30,82 @@ pub(crate) struct SampledHit {
     pub gaps: Vec<(u32, i8)>,
 }
 
-pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut impl Rng) -> Vec<SampledHit> {
-    let (mut hits, mut open) = (Vec::new(), vec![SampledHit::default(); PATHS]);
-    // Sorted, so that a spot is left only when everyone who will come to it has.
-    let mut crowds = VecDeque::from([(Spot::outside(State::After, lattice.rows()), Crowd::MAX)]);
-    let mut found = Vec::new();
-    while let Some((at, crowd)) = crowds.pop_front().filter(|(at, _)| at.rows() > 0) {
-        if matches!(at.state(), State::Insert | State::Delete) {
-            let gap = (at.column() as u32, if at.state() == State::Insert { 1 } else { -1 });
-            members(crowd).for_each(|path| open[path].gaps.push(gap));
-        }
-        origins(lattice, matrix, at, &mut found);
-        split(crowd, &found, random, |origin, part| {
-            if at.state() == State::Exit {
-                for path in members(part) {
-                    let hit = &mut open[path];
-                    (hit.path, hit.residues.end, hit.columns.end) = (path, at.rows(), origin.column() + 1);
-                }
-            } else if origin.state() == State::Before && at.state() != State::Before {
-                for path in members(part) {
-                    (open[path].residues.start, open[path].columns.start) = (origin.rows(), at.column());
-                    hits.push(std::mem::take(&mut open[path]));
-                }
-            }
-            // Crowds step back in about the order in which they stood, so the place is near the end.
-            let place = crowds.iter().rposition(|other| other.0 >= origin);
-            match place.filter(|&place| crowds[place].0 == origin) {
-                Some(joined) => crowds[joined].1 |= part,
-                None => crowds.insert(place.map_or(0, |place| place + 1), (origin, part)),
-            }
-        });
-    }
-    hits
+/// The crowds that stand in one row, by [`Spot`].
+struct Standing {
+    crowds: Vec<Crowd>,
+    /// A bit for each place that has a crowd.
+    taken: Vec<u64>,
+    /// No word of `taken` from this one on has a bit.
+    end: usize,
+    /// The places of one state.
+    stride: usize,
 }
 
-fn members(crowd: Crowd) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(crowd), |&rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+impl Standing {
+    fn new(columns: usize) -> Self {
+        let stride = columns.next_power_of_two().max(64);
+        let places = (State::After as usize + 1) * stride;
+        Self { crowds: vec![0; places], taken: vec![0; places / 64], end: 0, stride }
+    }
+
+    #[inline(always)]
+    fn join(&mut self, at: Spot, crowd: Crowd) {
+        let place = at.state() as usize * self.stride + at.column();
+        self.crowds[place] |= crowd;
+        self.taken[place / 64] |= 1 << (place % 64);
+        self.end = self.end.max(place / 64 + 1);
+    }
+
+    /// Takes the crowd that is furthest along, so that everyone who will come to its spot has.
+    #[inline(always)]
+    fn take(&mut self, rows: usize) -> Option<(Spot, Crowd)> {
+        self.end = self.taken[..self.end].iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        let word = self.taken[..self.end].last_mut()?;
+        let place = (self.end - 1) * 64 + word.ilog2() as usize;
+        *word ^= 1 << (place % 64);
+        let state = State::ALL[place >> self.stride.ilog2()];
+        Some((Spot::new(rows, state, place & (self.stride - 1)), std::mem::take(&mut self.crowds[place])))
+    }
+}
+
+pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut impl Rng) -> Vec<SampledHit> {
+    let (mut hits, mut open) = (Vec::new(), vec![SampledHit::default(); PATHS]);
+    // A step back stays in its row or goes to the one above.
+    let mut standing = [(); 2].map(|()| Standing::new(lattice.model.columns));
+    standing[lattice.rows() % 2].join(Spot::outside(State::After, lattice.rows()), Crowd::MAX);
+    let mut found = Vec::new();
+    for rows in (1..=lattice.rows()).rev() {
+        while let Some((at, crowd)) = standing[rows % 2].take(rows) {
+            if matches!(at.state(), State::Insert | State::Delete) {
+                let gap = (at.column() as u32, if at.state() == State::Insert { 1 } else { -1 });
+                set_bits(crowd).for_each(|path| open[path].gaps.push(gap));
+            }
+            origins(lattice, matrix, at, &mut found);
+            split(
+                crowd,
+                &found,
+                random,
+                #[inline(always)]
+                |origin, part| {
+                    if at.state() == State::Exit {
+                        for path in set_bits(part) {
+                            let hit = &mut open[path];
+                            (hit.path, hit.residues.end, hit.columns.end) = (path, rows, origin.column() + 1);
+                        }
+                    } else if (origin.state() == State::Before) & (at.state() != State::Before) {
+                        for path in set_bits(part) {
+                            (open[path].residues.start, open[path].columns.start) =
+                                (origin.rows(), at.column());
+                            hits.push(open[path].clone());
+                            open[path].gaps.clear();
+                        }
+                    }
+                    standing[origin.rows() % 2].join(origin, part);
+                },
+            );
+        }
+    }
+    hits
 }
 
 /// Shares a crowd among origins by systematic sampling, and sends random members to each.
@@ -77,11 +116,12 @@ fn split(
     random: &mut impl Rng,
     mut send: impl FnMut(Spot, Crowd),
 ) {
-    let (mut likeliest, mut total) = (0, 0.0);
-    for (at, origin) in origins.iter().enumerate() {
-        (likeliest, total) = (if origin.1 > origins[likeliest].1 { at } else { likeliest }, total + origin.1);
+    let Some(&(mut likeliest, mut top)) = origins.first() else { return };
+    let mut total = 0.0;
+    for &(origin, weight) in origins {
+        likeliest = select_unpredictable(weight > top, origin, likeliest);
+        (top, total) = (if weight > top { weight } else { top }, total + weight);
     }
-    let Some(&(likeliest, top)) = origins.get(likeliest) else { return };
     let (per_weight, mut owed) = (crowd.count_ones() as f32 / total, random.random::<f32>());
     let do_any_leave = owed + (total - top) * per_weight >= 1.0;
     for &(origin, weight) in

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::deletions::Scan;
 use super::front::{Front, Handed, RESCALE_EVERY};
 use super::lattice::Lattice;
-use super::model::{Layout, Moves};
+use super::model::Layout;
 use super::semiring::Semiring;
 use crate::lanes::{Lanes, Vector};
 
@@ -44,14 +44,44 @@ pub(super) struct Kept {
     pub cells: Vec<Cells>,
 }
 
-/// The score of the whole lattice, in nats.
-pub(super) fn score<R: Semiring>(level: Level, lattice: &Lattice<R>, front: &mut Front) -> f64 {
-    front.reset::<R>(lattice.model.blocks(), R::ONE, R::ZERO);
-    advance(level, lattice, 0..lattice.rows(), front, None) + R::nats(front.after)
+/// A lattice whose rows are being computed.
+struct Pass<'a, R> {
+    lattice: &'a Lattice<'a, R>,
+    front: &'a mut Front,
+    /// Only blocked rows can be kept.
+    kept: Option<&'a mut Kept>,
+    /// The next row, and where its cells are kept.
+    row: usize,
+    offset: usize,
+    /// What rescaling has taken out of the front.
+    nats: f64,
 }
 
-/// Carries `front` over `rows`, and returns the nats that rescaling took out of it. Only blocked rows
-/// can be kept.
+/// The scores, in nats, of lattices of one model.
+///
+/// Each row waits for the end of the one above, so several lattices take turns, one in each of the `fronts`.
+pub(super) fn scores<R: Semiring>(level: Level, lattices: &[Lattice<R>], fronts: &mut [Front]) -> Vec<f64> {
+    let (mut scores, mut waiting) = (vec![0.0; lattices.len()], lattices.iter().enumerate());
+    let (mut numbers, mut passes) = (Vec::new(), Vec::<Pass<R>>::new());
+    let mut free: Vec<_> = fronts.iter_mut().collect();
+    loop {
+        while let Some((front, (number, lattice))) =
+            free.pop().and_then(|front| Some((front, waiting.next()?)))
+        {
+            front.reset::<R>(lattice.model.blocks(), R::ONE, R::ZERO);
+            numbers.push(number);
+            passes.push(Pass::new(lattice, front, None, 0));
+        }
+        let left = passes.iter().map(|pass| pass.lattice.rows() - pass.row).enumerate();
+        let Some((first, rows)) = left.min_by_key(|&(_, rows)| rows) else { return scores };
+        run(level, &mut passes, rows);
+        let Pass { front, nats, .. } = passes.swap_remove(first);
+        scores[numbers.swap_remove(first)] = nats + R::nats(front.after);
+        free.push(front);
+    }
+}
+
+/// Carries `front` over `rows`, and returns the nats that rescaling took out of it.
 pub(super) fn advance<R: Semiring>(
     level: Level,
     lattice: &Lattice<R>,
@@ -59,45 +89,57 @@ pub(super) fn advance<R: Semiring>(
     front: &mut Front,
     kept: Option<&mut Kept>,
 ) -> f64 {
-    match (lattice.model.nine, lattice.model.layout) {
-        (true, Layout::Blocked) => {
-            dispatch!(level, simd => sweep::<_, R, true, false>(simd, lattice, rows, front, kept))
+    let mut passes = [Pass::new(lattice, front, kept, rows.start)];
+    run(level, &mut passes, rows.len());
+    passes[0].nats
+}
+
+/// Takes each pass `rows` further.
+fn run<R: Semiring>(level: Level, passes: &mut [Pass<R>], rows: usize) {
+    #[inline(always)]
+    fn in_turns<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
+        simd: S,
+        passes: &mut [Pass<R>],
+        rows: usize,
+    ) {
+        for _ in 0..rows {
+            for pass in &mut *passes {
+                pass.step::<S, NINE, STRIPED>(simd);
+            }
         }
-        (true, Layout::Striped) => {
-            dispatch!(level, simd => sweep::<_, R, true, true>(simd, lattice, rows, front, None))
-        }
-        (false, Layout::Blocked) => {
-            dispatch!(level, simd => sweep::<_, R, false, false>(simd, lattice, rows, front, kept))
-        }
-        (false, Layout::Striped) => {
-            dispatch!(level, simd => sweep::<_, R, false, true>(simd, lattice, rows, front, None))
-        }
+    }
+    let model = passes[0].lattice.model;
+    match (model.nine, model.layout == Layout::Striped) {
+        (true, false) => dispatch!(level, simd => in_turns::<_, R, true, false>(simd, passes, rows)),
+        (true, true) => dispatch!(level, simd => in_turns::<_, R, true, true>(simd, passes, rows)),
+        (false, false) => dispatch!(level, simd => in_turns::<_, R, false, false>(simd, passes, rows)),
+        (false, true) => dispatch!(level, simd => in_turns::<_, R, false, true>(simd, passes, rows)),
     }
 }
 
-#[inline(always)]
-fn sweep<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
-    simd: S,
-    lattice: &Lattice<R>,
-    rows: Range<usize>,
-    front: &mut Front,
-    mut kept: Option<&mut Kept>,
-) -> f64 {
-    let (flanks, mut taken_out, mut offset) = (lattice.flanks, 0.0, 0);
-    for row in rows {
-        let mut rescale = R::ONE;
-        if row % RESCALE_EVERY == 0 {
-            let peak = front.peak(simd).max(R::FLOOR);
-            rescale = R::divide(R::ONE, peak);
-            front.rescale::<S, R>(simd, rescale);
-            taken_out += R::nats(peak);
-        }
-        let (blocks, before, after) = (lattice.blocks(row), front.before, front.after);
-        let cells = kept.as_mut().map(|kept| &mut kept.cells[offset..][..blocks.len()]);
-        let exit = fill_row::<S, R, NINE, STRIPED>(simd, lattice, row, front, cells);
-        if let Some(kept) = &mut kept {
-            kept.margins.push(Margin { rescale, before, after, exit, offset });
-            offset += blocks.len();
+impl<'a, R: Semiring> Pass<'a, R> {
+    fn new(
+        lattice: &'a Lattice<'a, R>,
+        front: &'a mut Front,
+        kept: Option<&'a mut Kept>,
+        row: usize,
+    ) -> Self {
+        Self { lattice, front, kept, row, offset: 0, nats: 0.0 }
+    }
+
+    #[inline(always)]
+    fn step<S: Simd, const NINE: bool, const STRIPED: bool>(&mut self, simd: S) {
+        let (lattice, row, flanks) = (self.lattice, self.row, self.lattice.flanks);
+        let rescale = if row % RESCALE_EVERY == 0 { self.rescale(simd) } else { R::ONE };
+        let front = &mut *self.front;
+        let (before, after) = (front.before, front.after);
+        let blocks = if STRIPED { 0..lattice.model.blocks() } else { lattice.blocks(row) };
+        let kept = self.kept.as_mut().filter(|_| !STRIPED);
+        let cells = kept.map_or(&mut [][..], |kept| &mut kept.cells[self.offset..][..blocks.len()]);
+        let exit = fill_row::<S, R, NINE, STRIPED>(simd, lattice, row, blocks.clone(), front, cells);
+        if let Some(kept) = self.kept.as_mut().filter(|_| !STRIPED) {
+            kept.margins.push(Margin { rescale, before, after, exit, offset: self.offset });
+            self.offset += blocks.len();
         }
         front.narrow(blocks);
         let (before_loop, after_loop) = lattice.loops(row);
@@ -107,88 +149,96 @@ fn sweep<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
             front.before = R::add(front.before, R::multiply(exit, flanks.again));
         }
         front.after = R::add(R::multiply(after, after_loop), R::multiply(exit, flanks.leave));
+        self.row += 1;
     }
-    taken_out
+
+    /// Brings the front's weights back to about one, and returns the factor.
+    #[inline(always)]
+    fn rescale<S: Simd>(&mut self, simd: S) -> f32 {
+        // Where every cell leads back to the flank, none outweighs it by much.
+        let is_bounded = self.lattice.model.is_local && self.lattice.flanks.again != R::ZERO;
+        if is_bounded && self.front.before < self.lattice.roomy {
+            return R::ONE;
+        }
+        let peak = self.front.peak(simd).max(R::FLOOR);
+        let factor = R::divide(R::ONE, peak);
+        self.front.rescale::<S, R>(simd, factor);
+        self.nats += R::nats(peak);
+        factor
+    }
 }
 
-/// Computes one row over the front, and returns the weight of leaving the profile there.
+/// Computes one row over the front, and returns the weight of leaving the profile there. The row's states
+/// go to `cells`, unless that is empty.
 #[inline(always)]
 fn fill_row<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
     simd: S,
     lattice: &Lattice<R>,
     row: usize,
+    blocks: Range<usize>,
     front: &mut Front,
-    mut cells: Option<&mut [Cells]>,
+    cells: &mut [Cells],
 ) -> f32 {
-    let (model, blocks) = (lattice.model, lattice.blocks(row));
-    let zero = Vector::splat(simd, R::ZERO);
+    let (model, zero) = (lattice.model, Vector::splat(simd, R::ZERO));
     let entering = Vector::splat(simd, R::multiply(front.before, lattice.flanks.enter));
-    let mut left = if blocks.start > 0 { front.blocks[blocks.start - 1].matched.load(simd) } else { zero };
-    let (mut deletions, mut leaving) = (Scan::new(zero), zero);
+    // In stripes, the deletions that crossed lanes in the row above are only now handed on.
+    let crossed = front.crossed.load(simd);
+    let mut above = match blocks.start {
+        _ if STRIPED => {
+            let last = blocks.end - 1;
+            let through = model.moves[last].lane_to_match.load(simd);
+            let last = R::times_plus(crossed, through, front.blocks[last].matched.load(simd));
+            zero.slide::<15>(last)
+        }
+        0 => zero,
+        start => front.blocks[start - 1].matched.load(simd),
+    };
+    let (mut deletions, mut deleted, mut leaving) = (Scan::new(zero), zero, zero);
 
     let handed = &mut front.blocks[blocks.clone()];
     let moves = &model.moves[blocks.clone()];
     let emissions = &model.emissions(lattice.codes[row])[blocks.clone()];
     let entry = &model.entry(row == 0)[blocks.clone()];
     let exit = &model.exit(row + 1 == lattice.rows())[blocks.clone()];
-    let (stripes, leaps) =
-        if STRIPED { (handed.len(), &model.leaps[..1]) } else { (1, &model.leaps[blocks]) };
-    for (block, leaps) in leaps.iter().enumerate() {
-        let vectors = block * stripes..(block + 1) * stripes;
-        let last = handed[vectors.end - 1].matched.load(simd);
-        let mut diagonal = std::mem::replace(&mut left, last).slide::<15>(last);
-        // First, the deletions that open and close within a lane.
-        let mut deleted = zero;
-        for at in vectors.clone() {
-            let t = &moves[at];
-            let arriving = R::times_plus(entering, entry[at].matched.load(simd), diagonal);
-            let matched = R::times(arriving, emissions[at].load(simd)).max(R::FLOOR);
-            let mut inserted = handed[at].inserted.load(simd);
-            let mut opened = R::times(matched, t.md.load(simd));
-            leaving = R::times_plus(matched, exit[at].matched.load(simd), leaving);
-            if NINE {
-                inserted = R::times_plus(entering, entry[at].inserted.load(simd), inserted);
-                opened = R::times_plus(inserted, t.id.load(simd), opened);
-                leaving = R::times_plus(inserted, exit[at].inserted.load(simd), leaving);
-            }
-            let to_match = R::times_plus(matched, t.mm.load(simd), R::times(inserted, t.im.load(simd)));
-            let to_insert = R::times_plus(matched, t.mi.load(simd), R::times(inserted, t.ii.load(simd)));
-            diagonal = handed[at].matched.load(simd);
-            handed[at] = Handed { matched: to_match.into(), inserted: to_insert.into() };
+    let leaps = if STRIPED { &[] } else { &model.leaps[blocks] };
+    for at in 0..handed.len() {
+        let t = &moves[at];
+        let (mut next_above, mut inserted) = (handed[at].matched.load(simd), handed[at].inserted.load(simd));
+        if STRIPED {
+            next_above = R::times_plus(crossed, t.lane_to_match.load(simd), next_above);
+        }
+        let diagonal = if STRIPED { above } else { above.slide::<15>(next_above) };
+        above = next_above;
+        let arriving = R::times_plus(entering, entry[at].matched.load(simd), diagonal);
+        let matched = R::times(arriving, emissions[at].load(simd)).max(R::FLOOR);
+        let mut opened = R::times(matched, t.md.load(simd));
+        leaving = R::times_plus(matched, exit[at].matched.load(simd), leaving);
+        if NINE {
             if STRIPED {
-                close_deletions::<S, R, NINE>(&mut handed[at], deleted, t);
-                opened = R::times_plus(deleted, t.dd.load(simd), opened);
-            } else if let Some(cells) = &mut cells {
-                (cells[at].matched, cells[at].inserted) = (matched.into(), inserted.into());
+                inserted = R::times_plus(crossed, t.lane_to_insert.load(simd), inserted);
             }
-            deleted = opened;
+            inserted = R::times_plus(entering, entry[at].inserted.load(simd), inserted);
+            opened = R::times_plus(inserted, t.id.load(simd), opened);
+            leaving = R::times_plus(inserted, exit[at].inserted.load(simd), leaving);
         }
-        // Then those that come in from the lanes to the left.
-        let crossing = deletions.rightward::<R>(deleted, &leaps.ending);
-        for at in vectors {
-            let deleted = if STRIPED {
-                R::times_plus(crossing, moves[at].along_lane.load(simd), Vector::splat(simd, R::FLOOR))
-            } else {
-                crossing
-            };
-            close_deletions::<S, R, NINE>(&mut handed[at], deleted, &moves[at]);
-            if let Some(cells) = &mut cells {
-                cells[at].deleted = deleted.into();
-            }
+        if !STRIPED {
+            deleted = deletions.rightward::<R>(opened, &leaps[at].ending);
         }
+        let to_match = R::times_plus(matched, t.mm.load(simd), R::times(inserted, t.im.load(simd)));
+        let to_match = R::times_plus(deleted, t.dm.load(simd), to_match);
+        let mut to_insert = R::times_plus(matched, t.mi.load(simd), R::times(inserted, t.ii.load(simd)));
+        if NINE {
+            to_insert = R::times_plus(deleted, t.di.load(simd), to_insert);
+        }
+        handed[at] = Handed { matched: to_match.into(), inserted: to_insert.into() };
+        if STRIPED {
+            deleted = R::times_plus(deleted, t.dd.load(simd), opened);
+        } else if let Some(cells) = cells.get_mut(at) {
+            *cells = Cells { matched: matched.into(), inserted: inserted.into(), deleted: deleted.into() };
+        }
+    }
+    if STRIPED {
+        front.crossed = deletions.rightward::<R>(deleted, &model.leaps[0].ending).into();
     }
     R::total(leaving)
-}
-
-#[inline(always)]
-fn close_deletions<S: Simd, R: Semiring, const NINE: bool>(
-    handed: &mut Handed,
-    deleted: Vector<S>,
-    t: &Moves,
-) {
-    let simd = deleted.simd;
-    handed.matched = R::times_plus(deleted, t.dm.load(simd), handed.matched.load(simd)).into();
-    if NINE {
-        handed.inserted = R::times_plus(deleted, t.di.load(simd), handed.inserted.load(simd)).into();
-    }
 }

@@ -19,11 +19,15 @@ pub(super) struct Handed {
 
 /// A whole row, which is zero outside `live`.
 #[derive(Clone, Default)]
+// Side by side, the flanks would be stored one by one and loaded as a pair, which stalls the CPU.
+#[repr(C)]
 pub(super) struct Front {
-    pub blocks: Vec<Handed>,
-    pub live: Range<usize>,
+    /// In stripes, the deletions that come into each lane from the left, which `blocks` does not yet count.
+    pub crossed: Lanes,
     /// The flank before the profile.
     pub before: f32,
+    pub blocks: Vec<Handed>,
+    pub live: Range<usize>,
     /// The flank after the profile.
     pub after: f32,
     zero: f32,
@@ -38,17 +42,16 @@ impl Front {
         }
         self.narrow(0..0);
         self.blocks.resize(blocks, self.nothing());
-        (self.before, self.after) = (before, after);
+        (self.before, self.after, self.crossed) = (before, after, Lanes::splat(R::ZERO));
     }
 
     /// Makes `live` the live blocks, and clears those that no longer are.
     #[inline(always)]
     pub fn narrow(&mut self, live: Range<usize>) {
         if live != self.live {
-            let nothing = self.nothing();
-            for block in self.live.clone().filter(|block| !live.contains(block)) {
-                self.blocks[block] = nothing;
-            }
+            let (nothing, Range { start, end }) = (self.nothing(), self.live.clone());
+            self.blocks[start..live.start.clamp(start, end)].fill(nothing);
+            self.blocks[live.end.clamp(start, end)..end].fill(nothing);
             self.live = live;
         }
     }
@@ -56,7 +59,7 @@ impl Front {
     /// The largest weight.
     #[inline(always)]
     pub fn peak<S: Simd>(&self, simd: S) -> f32 {
-        let mut peak = Lanes::splat(self.before.max(self.after)).load(simd);
+        let mut peak = self.crossed.load(simd).max(self.before.max(self.after));
         for block in &self.blocks[self.live.clone()] {
             peak = peak.max(block.matched.load(simd).max(block.inserted.load(simd)));
         }
@@ -69,6 +72,7 @@ impl Front {
             block.matched = R::rescale(block.matched.load(simd), factor).into();
             block.inserted = R::rescale(block.inserted.load(simd), factor).into();
         }
+        self.crossed = R::rescale(self.crossed.load(simd), factor).into();
         self.before = R::multiply(self.before, factor).max(R::FLOOR);
         self.after = R::multiply(self.after, factor).max(R::FLOOR);
     }

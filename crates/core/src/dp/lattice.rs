@@ -25,11 +25,14 @@ pub(super) struct Lattice<'a, R> {
     band: Option<&'a Band>,
     /// In the semiring's weights.
     pub flanks: Flanks,
+    /// A weight up to which a row needs no rescaling.
+    pub roomy: f32,
 }
 
 impl<'a, R: Semiring> Lattice<'a, R> {
     pub fn new(model: &'a Model<R>, subject: Subject<'a>) -> Self {
-        Self { model, codes: subject.codes, band: subject.band, flanks: subject.flanks.weighed::<R>() }
+        let Subject { codes, band, flanks } = subject;
+        Self { model, codes, band, flanks: flanks.weighed::<R>(), roomy: R::weight(1024.0) }
     }
 
     #[inline(always)]

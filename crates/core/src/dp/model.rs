@@ -46,8 +46,10 @@ pub(super) struct Moves {
     pub ii: Lanes,
     pub dm: Lanes,
     pub dd: Lanes,
-    /// Delete-to-delete from each lane's first column up to this one.
-    pub along_lane: Lanes,
+    /// From the delete state in each lane's first column, through this one's, to the next match state.
+    pub lane_to_match: Lanes,
+    /// The same to this column's insert state.
+    pub lane_to_insert: Lanes,
     pub id: Lanes,
     pub di: Lanes,
 }
@@ -72,6 +74,8 @@ pub(super) struct Gate {
 pub(super) struct Model<R> {
     pub columns: usize,
     pub nine: bool,
+    /// Whether every match state leads straight out of the profile.
+    pub is_local: bool,
     pub layout: Layout,
     pub moves: Vec<Moves>,
     pub leaps: Vec<Leaps>,
@@ -90,8 +94,8 @@ impl<R: Semiring> Model<R> {
         // The last node's transitions belong to the exits.
         let mut inner: Vec<_> = profile.transitions[1..profile.len()].iter().map(weighed).collect();
         inner.push(weighed(&Transitions::default()));
-        let (doors, occupancy, moves) =
-            (mode.doors(profile), profile.occupancy(), moves::<R>(&inner, layout));
+        let (doors, occupancy) = (mode.doors(profile), profile.occupancy());
+        let (moves, through_lanes) = moves::<R>(&inner, layout);
         let distinct = |pair: [Door; 2]| pair.into_iter().take(if pair[0] == pair[1] { 1 } else { 2 });
         let dealt = |weights: Vec<[f32; 2]>| {
             let lanes = |vector, state: usize| {
@@ -104,8 +108,9 @@ impl<R: Semiring> Model<R> {
         Self {
             columns: profile.len(),
             nine: profile.has_nine_transitions(),
+            is_local: mode == Mode::Local,
             layout,
-            leaps: leaps::<R>(&moves[if layout == Layout::Striped { moves.len() - 1 } else { 0 }..]),
+            leaps: leaps::<R>(&through_lanes),
             emissions: match_weights::<R>(profile.alphabet, &profile.matches, background, layout),
             entry: distinct(doors.entry).map(|door| dealt(entries::<R>(&inner, door, &occupancy))).collect(),
             exit: distinct(doors.exit).map(|door| dealt(exits::<R>(&inner, door))).collect(),
@@ -135,35 +140,35 @@ impl<R: Semiring> Model<R> {
     }
 }
 
-fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> Vec<Moves> {
-    let next = |along_lane: &mut Lanes, vector| {
-        macro_rules! dealt {
+/// The moves of each vector; and for each block, delete-to-delete across each of its lanes.
+fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> (Vec<Moves>, Vec<Lanes>) {
+    let chained = |a: &Lanes, b: &Lanes| Lanes::from_fn(|lane| R::chain(a.0[lane], b.0[lane]));
+    let mut along_lane = Lanes::splat(R::ONE);
+    let next = |vector| {
+        macro_rules! deal {
             ($($field:ident)*) => {
-                Moves { $($field: layout.deal(inner.len(), vector, R::ZERO, |column| inner[column].$field),)* along_lane: *along_lane }
+                $(let $field = layout.deal(inner.len(), vector, R::ZERO, |column| inner[column].$field);)*
             };
         }
-        let moves = dealt!(mm mi md im ii id dm di dd);
-        if layout == Layout::Striped {
-            *along_lane = moves.through_lane::<R>();
-        }
-        Some(moves)
+        deal!(mm mi md im ii id dm di dd);
+        let (lane_to_match, lane_to_insert) = (chained(&along_lane, &dm), chained(&along_lane, &di));
+        along_lane = chained(&along_lane, &dd);
+        Moves { mm, mi, md, im, ii, id, dm, di, dd, lane_to_match, lane_to_insert }
     };
-    (0..inner.len().div_ceil(WIDTH)).scan(Lanes::splat(R::ONE), next).collect()
+    let moves: Vec<_> = (0..inner.len().div_ceil(WIDTH)).map(next).collect();
+    let through_lanes = match layout {
+        Layout::Blocked => moves.iter().map(|moves| moves.dd).collect(),
+        Layout::Striped => vec![along_lane],
+    };
+    (moves, through_lanes)
 }
 
-impl Moves {
-    /// Delete-to-delete from each lane's first column past this one.
-    fn through_lane<R: Semiring>(&self) -> Lanes {
-        Lanes::from_fn(|lane| R::chain(self.along_lane.0[lane], self.dd.0[lane]))
-    }
-}
-
-/// The leaps of the blocks whose last vectors are given.
-fn leaps<R: Semiring>(blocks: &[Moves]) -> Vec<Leaps> {
+/// The leaps of blocks, from delete-to-delete across each of their lanes.
+fn leaps<R: Semiring>(blocks: &[Lanes]) -> Vec<Leaps> {
     let zeros = Lanes::splat(R::ZERO);
     let mut leaps = vec![Leaps { ending: [zeros; LEAPS], starting: [zeros; LEAPS] }; blocks.len()];
     // `leap[WIDTH + lane]` spans the lanes from `lane` on; a block of zeros pads each side.
-    let padded = [zeros].into_iter().chain(blocks.iter().map(Moves::through_lane::<R>)).chain([zeros]);
+    let padded = [zeros].into_iter().chain(blocks.iter().copied()).chain([zeros]);
     let mut leap: Vec<f32> = padded.flat_map(|lanes| lanes.0).collect();
     for doubling in 0..LEAPS {
         let span = 1 << doubling;

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use super::expected::Tally;
+use crate::lanes::{Lanes, WIDTH};
 use crate::{Mode, Op, Path};
 
 /// How much of the posterior distribution to keep.
@@ -55,6 +58,8 @@ pub struct Residue {
 pub struct Posteriors {
     pub(super) residues: Vec<Residue>,
     pub(super) cells: Vec<Cell>,
+    /// By block, the match and insert states of the row that Backward has just computed.
+    pub(super) row: Vec<[Lanes; 2]>,
     /// Whether insertions and deletions may adjoin.
     pub(super) nine: bool,
     pub(super) mode: Mode,
@@ -112,9 +117,35 @@ impl Posteriors {
     pub(super) fn start(&mut self, nine: bool, blocks: usize) {
         self.tallies.clear();
         self.tallies.resize(if self.is_counting { blocks } else { 0 }, Tally::default());
+        self.row.resize(blocks.max(self.row.len()), Default::default());
         self.residues.clear();
         self.cells.clear();
         self.nine = nine;
+    }
+
+    /// Lists those cells among some blocks of [`row`](Self::row) that are likelier than `least`, last first.
+    #[inline(always)]
+    pub(super) fn list<S: Simd>(&mut self, simd: S, blocks: Range<usize>, least: f32) {
+        if least >= 1.0 || !self.has_room() {
+            return;
+        }
+        let mut first = blocks.end;
+        // One mask for several blocks makes fewer loops of unforeseeable length.
+        for some in self.row[blocks].rchunks(u64::BITS as usize / WIDTH) {
+            let mut listed = 0;
+            for [matched, inserted] in some.iter().rev() {
+                listed =
+                    listed << WIDTH | (matched.load(simd) + inserted.load(simd)).simd_gt(least).to_bitmask();
+            }
+            first -= some.len();
+            self.cells.extend((0..listed.count_ones()).map(|_| {
+                let at = (listed | 1).ilog2() as usize;
+                listed ^= 1 << at;
+                let [matched, inserted] = &some[at / WIDTH];
+                let column = (first * WIDTH + at) as u32;
+                Cell { column, matched: matched.0[at % WIDTH], inserted: inserted.0[at % WIDTH] }
+            }));
+        }
     }
 
     /// Backward writes last things first.

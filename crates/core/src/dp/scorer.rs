@@ -19,7 +19,8 @@ use crate::{Band, Path, Profile};
 /// One thread's memory for dynamic programming. It grows to fit and is then reused.
 pub struct Workspace {
     pub(super) matrix: Matrix,
-    backward: Front,
+    /// One for each sequence that is scored at a time. Backward takes the first.
+    fronts: [Front; 3],
     posteriors: Posteriors,
     accuracy: Accuracy,
     /// Whether the last decoding needed logarithms.
@@ -35,8 +36,8 @@ impl Default for Workspace {
 impl Workspace {
     /// A workspace whose kernels use the given instruction set, where the default is the CPU's best.
     pub fn with_level(level: Level) -> Self {
-        let (backward, posteriors, accuracy) = Default::default();
-        Self { matrix: Matrix::new(level), backward, posteriors, accuracy, is_logarithmic: false }
+        let (fronts, posteriors, accuracy) = Default::default();
+        Self { matrix: Matrix::new(level), fronts, posteriors, accuracy, is_logarithmic: false }
     }
 
     /// Makes decoding also tally transitions, for [`Posteriors::add_counts`], or stops it.
@@ -98,12 +99,17 @@ impl<'p> Scorer<'p> {
     /// It is exact with multi-hit flanks. Otherwise it may be too high where two placements lie more than
     /// 90 bits apart in one row; [`decode`](Self::decode) is always exact.
     pub fn forward(&self, subject: Subject, work: &mut Workspace) -> f64 {
-        self.score(&self.odds, subject, work)
+        self.forward_all(&[subject], work)[0]
+    }
+
+    /// The [`forward`](Self::forward) scores of several subjects, which take less time together.
+    pub fn forward_all(&self, subjects: &[Subject], work: &mut Workspace) -> Vec<f64> {
+        self.scores(&self.odds, subjects, work)
     }
 
     /// The Viterbi score, in one row of memory.
     pub fn viterbi(&self, subject: Subject, work: &mut Workspace) -> f64 {
-        self.score(&self.best, subject, work)
+        self.scores(&self.best, &[subject], work)[0]
     }
 
     /// The Viterbi score and its path.
@@ -159,10 +165,20 @@ impl<'p> Scorer<'p> {
         ensemble::sample(&lattice, &mut work.matrix, random)
     }
 
-    fn score<R: Semiring>(&self, models: &Models<R>, subject: Subject, work: &mut Workspace) -> f64 {
-        let model =
-            self.model(models, if subject.band.is_none() { Layout::Striped } else { Layout::Blocked });
-        forward::score(work.matrix.level, &Lattice::new(model, subject), &mut work.matrix.front)
+    fn scores<R: Semiring>(
+        &self,
+        models: &Models<R>,
+        subjects: &[Subject],
+        work: &mut Workspace,
+    ) -> Vec<f64> {
+        let mut scores = Vec::with_capacity(subjects.len());
+        for alike in subjects.chunk_by(|a, b| a.band.is_some() == b.band.is_some()) {
+            let model =
+                self.model(models, if alike[0].band.is_some() { Layout::Blocked } else { Layout::Striped });
+            let lattices: Vec<_> = alike.iter().map(|&subject| Lattice::new(model, subject)).collect();
+            scores.extend(forward::scores(work.matrix.level, &lattices, &mut work.fronts));
+        }
+        scores
     }
 
     fn lattice<'a, R: Semiring>(&self, models: &'a Models<R>, subject: Subject<'a>) -> Lattice<'a, R> {
@@ -179,5 +195,5 @@ fn decode<R: Semiring>(lattice: &Lattice<R>, detail: Detail, work: &mut Workspac
     let nats = work.matrix.fill(lattice);
     // With no path there is nothing to list.
     let detail = if nats.is_finite() { detail } else { Detail { loss: f32::INFINITY, ..detail } };
-    (nats, backward::decode(lattice, &mut work.matrix, detail, &mut work.backward, &mut work.posteriors))
+    (nats, backward::decode(lattice, &mut work.matrix, detail, &mut work.fronts[0], &mut work.posteriors))
 }

@@ -54,6 +54,11 @@ pub(super) enum State {
     After,
 }
 
+impl State {
+    pub const ALL: [Self; 6] =
+        [Self::Match, Self::Insert, Self::Delete, Self::Exit, Self::Before, Self::After];
+}
+
 /// A state of the lattice, packed so that a path only moves to greater numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Spot(u64);
@@ -62,7 +67,7 @@ impl Spot {
     const COLUMN_BITS: u32 = 24;
 
     #[inline(always)]
-    fn new(rows: usize, state: State, column: usize) -> Self {
+    pub fn new(rows: usize, state: State, column: usize) -> Self {
         Self(((rows as u64) << 3 | state as u64) << Self::COLUMN_BITS | column as u64)
     }
 
@@ -79,8 +84,7 @@ impl Spot {
 
     #[inline(always)]
     pub fn state(self) -> State {
-        use State::*;
-        [Match, Insert, Delete, Exit, Before, After][((self.0 >> Self::COLUMN_BITS) as usize % 8).min(5)]
+        State::ALL[((self.0 >> Self::COLUMN_BITS) as usize % 8).min(5)]
     }
 
     #[inline(always)]
@@ -104,21 +108,6 @@ pub(super) fn origins<R: Semiring>(
     if to.state() == State::Exit {
         return exits(lattice, matrix, row, found);
     }
-    let mut inside = |found: &mut Vec<_>, rows: usize, column: usize, steps: [f32; 3], rescale| {
-        let (block, lane, band) = (column / WIDTH, column % WIDTH, lattice.blocks(rows - 1));
-        if band.contains(&block) {
-            matrix.reach(lattice, rows - 1);
-            let cells = &matrix.row(rows - 1).1[block - band.start];
-            let origin = |state, lanes: &Lanes, step| {
-                (Spot::new(rows, state, column), R::multiply(R::multiply(lanes.0[lane], rescale), step))
-            };
-            found.extend([
-                origin(State::Match, &cells.matched, steps[0]),
-                origin(State::Insert, &cells.inserted, steps[1]),
-                origin(State::Delete, &cells.deleted, steps[2]),
-            ]);
-        }
-    };
     let moves = |column: usize| (&model.moves[column / WIDTH], column % WIDTH);
     match to.state() {
         State::Before | State::After => {
@@ -134,15 +123,24 @@ pub(super) fn origins<R: Semiring>(
         }
         State::Delete if to.column() > 0 => {
             let (t, lane) = moves(to.column() - 1);
-            inside(found, to.rows(), to.column() - 1, [&t.md, &t.id, &t.dd].map(|t| t.0[lane]), R::ONE);
+            let steps = [t.md.0[lane], t.id.0[lane], t.dd.0[lane]];
+            inside(
+                lattice,
+                matrix,
+                Spot::new(to.rows(), State::Match, to.column() - 1),
+                steps,
+                R::ONE,
+                found,
+            );
         }
         State::Delete | State::Exit => {}
         State::Match | State::Insert => {
             let (gate, is_match) = (&model.entry(row == 0)[to.column() / WIDTH], to.state() == State::Match);
             if let Some(column) = to.column().checked_sub(usize::from(is_match)).filter(|_| row > 0) {
                 let (t, lane) = moves(column);
-                let steps = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &t.di] };
-                inside(found, row, column, steps.map(|t| t.0[lane]), margin.rescale);
+                let [m, i, d] = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &t.di] };
+                let steps = [m.0[lane], i.0[lane], d.0[lane]];
+                inside(lattice, matrix, Spot::new(row, State::Match, column), steps, margin.rescale, found);
             }
             let entry = if is_match { &gate.matched } else { &gate.inserted }.0[to.column() % WIDTH];
             found.push((
@@ -150,6 +148,32 @@ pub(super) fn origins<R: Semiring>(
                 R::multiply(R::multiply(margin.before, flanks.enter), entry),
             ));
         }
+    }
+}
+
+/// Lists the three states of a spot's cell, if the band has it, each with its step onward.
+#[inline(always)]
+fn inside<R: Semiring>(
+    lattice: &Lattice<R>,
+    matrix: &mut Matrix,
+    cell: Spot,
+    steps: [f32; 3],
+    rescale: f32,
+    found: &mut Vec<(Spot, f32)>,
+) {
+    let (rows, column) = (cell.rows(), cell.column());
+    let (block, lane, band) = (column / WIDTH, column % WIDTH, lattice.blocks(rows - 1));
+    if band.contains(&block) {
+        matrix.reach(lattice, rows - 1);
+        let cells = &matrix.row(rows - 1).1[block - band.start];
+        let origin = |state, lanes: &Lanes, step| {
+            (Spot::new(rows, state, column), R::multiply(R::multiply(lanes.0[lane], rescale), step))
+        };
+        found.extend_from_slice(&[
+            origin(State::Match, &cells.matched, steps[0]),
+            origin(State::Insert, &cells.inserted, steps[1]),
+            origin(State::Delete, &cells.deleted, steps[2]),
+        ]);
     }
 }
 
@@ -163,10 +187,13 @@ fn exits<R: Semiring>(lattice: &Lattice<R>, matrix: &Matrix, row: usize, found: 
             (State::Insert, &cells.inserted, &gates[block].inserted),
         ];
         for (state, weights, gate) in states.into_iter().take(if lattice.model.nine { 2 } else { 1 }) {
-            let leaving =
-                (block * WIDTH..).zip(Lanes::from_fn(|lane| R::multiply(weights.0[lane], gate.0[lane])).0);
-            let likely = leaving.filter(|&(_, weight)| weight >= negligible);
-            found.extend(likely.map(|(column, weight)| (Spot::new(row + 1, state, column), weight)));
+            let leaving = Lanes::from_fn(|lane| R::multiply(weights.0[lane], gate.0[lane])).0;
+            let likely =
+                (0..WIDTH).fold(0, |likely, lane| likely | u32::from(leaving[lane] >= negligible) << lane);
+            found.extend(
+                set_bits(likely.into())
+                    .map(|lane| (Spot::new(row + 1, state, block * WIDTH + lane), leaving[lane])),
+            );
         }
     }
 }
@@ -207,4 +234,14 @@ pub(super) fn at_quantile<R: Semiring>(origins: &[(Spot, f32)], quantile: f32) -
         left < 0.0
     });
     Some(drawn.map_or(likeliest, |&(spot, _)| spot))
+}
+
+/// The places of the ones, lowest first.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let lowest = bits.trailing_zeros();
+        bits &= bits - 1;
+        lowest as usize
+    })
 }

@@ -76,14 +76,11 @@ fn gapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
 }
 
 fn forward_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
-    let (scorer, mut work) = (Scorer::new(profile, Mode::Local), Workspace::default());
-    let score = |codes: &&[u8]| {
-        let subject = Subject {
-            codes: &codes[..FORWARD_LENGTH],
-            band: None,
-            flanks: Flanks::multi_hit(FORWARD_LENGTH),
-        };
-        bits(scorer.forward(subject, &mut work), FORWARD_LENGTH)
-    };
-    sequences.iter().map(score).collect()
+    let flanks = Flanks::multi_hit(FORWARD_LENGTH);
+    let subjects: Vec<_> = sequences
+        .iter()
+        .map(|codes| Subject { codes: &codes[..FORWARD_LENGTH], band: None, flanks })
+        .collect();
+    let scores = Scorer::new(profile, Mode::Local).forward_all(&subjects, &mut Workspace::default());
+    scores.into_iter().map(|nats| bits(nats, FORWARD_LENGTH)).collect()
 }

@@ -9,12 +9,10 @@ use fearless_simd::Level;
 use super::composition::Composition;
 use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
-use crate::{Band, Calibration, Mode, Profile, Scorer, Workspace};
+use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace};
 
 /// How many more matches a target is given the benefit of.
 const REPEATS: f64 = 3.0;
-/// A row of the gapped filter, over all its lanes, takes about as long as this many rows of Forward.
-const GAPPED_ROW_COST: usize = 3;
 
 /// How much each of the three filters lets through: ungapped, gapped and Forward.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,16 +137,14 @@ impl<'p> Cascade<'p> {
         });
         let lengths =
             runners.iter().filter(|runner| runner.needs_gapped).map(|runner| runner.candidate.codes.len());
-        let mut early = stragglers(&lengths.collect::<Vec<_>>());
-        runners.retain_mut(|runner| {
-            runner.needs_forward = early == 0;
-            early = early.saturating_sub(1);
-            runner.needs_forward || self.passes_forward(runner, least_bits, work)
-        });
+        let early = stragglers(&lengths.collect::<Vec<_>>(), self.scorer.profile().len());
+        let later = runners.split_off(early);
+        self.run_forward(&mut runners, least_bits, work);
+        runners.extend(later);
 
         self.run_gapped(&mut runners, work);
         passes.gapped += runners.len() as u64;
-        runners.retain(|runner| !runner.needs_forward || self.passes_forward(runner, least_bits, work));
+        self.run_forward(&mut runners, least_bits, work);
         passes.forward += runners.len() as u64;
         let mut survivors: Vec<_> = runners.iter().map(|runner| runner.index).collect();
         survivors.sort_unstable();
@@ -211,10 +207,19 @@ impl<'p> Cascade<'p> {
         entered + Gapped::flank_bits(length) + repeats(entered, length) >= self.thresholds[1] + runner.bias[1]
     }
 
-    fn passes_forward(&self, runner: &Runner, least_bits: f64, work: &mut CascadeWorkspace) -> bool {
-        let Candidate { codes, band, length, .. } = runner.candidate;
-        padded_bits(&self.scorer, codes, band, length, &mut work.dp)
-            >= least_bits.max(self.thresholds[2] + runner.bias[2])
+    fn run_forward(&self, runners: &mut Vec<Runner>, least_bits: f64, work: &mut CascadeWorkspace) {
+        let waiting = runners.iter().filter(|runner| runner.needs_forward).map(|runner| {
+            let Candidate { codes, band, length, .. } = runner.candidate;
+            Subject { codes, band, flanks: Flanks::multi_hit(length) }
+        });
+        let mut scores = self.scorer.forward_all(&waiting.collect::<Vec<_>>(), &mut work.dp).into_iter();
+        runners.retain_mut(|Runner { candidate, bias, needs_forward, .. }| {
+            let passes = |nats| {
+                padded_bits(nats, candidate.codes.len(), candidate.length)
+                    >= least_bits.max(self.thresholds[2] + bias[2])
+            };
+            !std::mem::take(needs_forward) || scores.next().is_some_and(passes)
+        });
     }
 }
 
@@ -224,11 +229,13 @@ fn repeats(entered_bits: f64, length: usize) -> f64 {
 }
 
 /// How many of the longest targets cost less in Forward than they would add to the gapped filter.
-fn stragglers(longest_first: &[usize]) -> usize {
+fn stragglers(longest_first: &[usize], columns: usize) -> usize {
+    // The time of a row, in that of Forward on one column. Forward's has a large fixed part.
+    let (forward_row, gapped_row) = (80 + columns, 40 + 8 * columns);
     let (lanes, all) = (super::ungapped::vector_width(Level::new()), longest_first.iter().sum::<usize>());
     let mut taken = 0;
     let costs = longest_first.iter().chain([&0]).map(|&next| {
-        let cost = taken + GAPPED_ROW_COST * next.max((all - taken) / lanes);
+        let cost = forward_row * taken + gapped_row * next.max((all - taken) / lanes);
         taken += next;
         cost
     });

@@ -76,6 +76,8 @@ pub struct Peak {
 pub struct Bank {
     level: Level,
     depth: usize,
+    /// The columns of the longest member.
+    longest: usize,
     /// For each tile and code, `depth` vectors.
     scores: LineAligned<i8>,
     /// For each lane, the byte at which its profile's matches are reported.
@@ -136,7 +138,8 @@ impl Bank {
             }
         }
         thresholds.resize(owners.len().next_multiple_of(width), i8::MAX);
-        Self { level, depth, scores, thresholds, owners }
+        let longest = members.iter().map(|(member, _)| member.columns).max().unwrap_or(0);
+        Self { level, depth, longest, scores, thresholds, owners }
     }
 
     /// Appends the best match of each lane in each `stride` residues, if it reaches its threshold plus
@@ -189,9 +192,16 @@ impl Scan<'_> {
             let (mut row, mut start) = ([S::i8s::splat(simd, i8::MIN); DEPTH], 0);
             for codes in self.codes.chunks(self.stride) {
                 let rows = start..start + codes.len();
-                let best = match tiles {
-                    1 => sweep::<S, DEPTH, false>(simd, scores, codes, &mut row, &mut []),
-                    _ => sweep::<S, DEPTH, true>(simd, scores, codes, &mut row, &mut carry[rows.clone()]),
+                let best = if tiles > 1 {
+                    sweep::<S, DEPTH, 1, true>(simd, scores, [codes], &mut row, &mut carry[rows.clone()])
+                } else if DEPTH == DEPTHS[0] && codes.len() > 2 * bank.longest {
+                    // So shallow a row only waits for the one above. Two halves that share every match
+                    // across the middle go side by side in the same time.
+                    let half = (codes.len() + bank.longest).div_ceil(2);
+                    let halves = [&codes[..half], &codes[codes.len() - half..]];
+                    sweep::<S, DEPTH, 2, false>(simd, scores, halves, &mut row, &mut [])
+                } else {
+                    sweep::<S, DEPTH, 1, false>(simd, scores, [codes], &mut row, &mut [])
                 };
                 let mut reached = best.simd_ge(thresholds).to_bitmask();
                 while reached != 0 {
@@ -213,33 +223,36 @@ impl Scan<'_> {
     }
 }
 
-/// Runs residues over one tile. With `LINKED`, `carry` holds the last column of the tile before, and
-/// then this tile's.
+/// Runs equally long parts of a target over one tile. The first goes on from `row`, and the last ends in it.
+/// With `LINKED`, `carry` holds the last column of the tile before, and then this tile's.
 #[inline(always)]
-fn sweep<S: Simd, const DEPTH: usize, const LINKED: bool>(
+fn sweep<S: Simd, const DEPTH: usize, const PARTS: usize, const LINKED: bool>(
     simd: S,
     scores: &[i8],
-    codes: &[u8],
+    parts: [&[u8]; PARTS],
     row: &mut [S::i8s; DEPTH],
     carry: &mut [i8],
 ) -> S::i8s {
-    let width = S::i8s::LEN;
+    let (width, zero, length) = (S::i8s::LEN, S::i8s::splat(simd, i8::MIN), parts[0].len());
     // Several maxima, so that none waits for the one before.
-    let (mut cells, mut best) = (*row, [S::i8s::splat(simd, i8::MIN); 4]);
-    let carry = if LINKED { &mut carry[..codes.len()] } else { carry };
-    for (at, &code) in codes.iter().enumerate() {
-        let scores = &scores[usize::from(code) * DEPTH * width..][..DEPTH * width];
-        let last = cells[DEPTH - 1];
-        let entering = if LINKED { std::mem::replace(&mut carry[at], last[width - 1]) } else { i8::MIN };
-        for column in (0..DEPTH).rev() {
-            let diagonal =
-                if column == 0 { last.shift_elements_right::<1>(entering) } else { cells[column - 1] };
-            cells[column] =
-                diagonal.saturating_add(S::i8s::from_slice(simd, &scores[column * width..][..width]));
-            let slot = column % if width == 64 { 4 } else { 2 };
-            best[slot] = best[slot].max(cells[column]);
+    let (mut rows, mut best) = ([[zero; DEPTH]; PARTS], [zero; 4]);
+    rows[0] = *row;
+    let carry = if LINKED { &mut carry[..length] } else { carry };
+    for at in 0..length {
+        for (part, cells) in rows.iter_mut().enumerate() {
+            let scores = &scores[usize::from(parts[part][at]) * DEPTH * width..][..DEPTH * width];
+            let last = cells[DEPTH - 1];
+            let entering = if LINKED { std::mem::replace(&mut carry[at], last[width - 1]) } else { i8::MIN };
+            for column in (0..DEPTH).rev() {
+                let diagonal =
+                    if column == 0 { last.shift_elements_right::<1>(entering) } else { cells[column - 1] };
+                cells[column] =
+                    diagonal.saturating_add(S::i8s::from_slice(simd, &scores[column * width..][..width]));
+                let slot = (part * DEPTH + column) % if width == 64 { 4 } else { 2 };
+                best[slot] = best[slot].max(cells[column]);
+            }
         }
     }
-    *row = cells;
+    *row = rows[PARTS - 1];
     best[0].max(best[1]).max(best[2].max(best[3]))
 }

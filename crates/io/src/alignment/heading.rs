@@ -73,7 +73,10 @@ pub(super) fn unique_names(
     let plain = |row| {
         let name = grid.heading(row).name();
         let name = if name.contains(forbids) { name.replace(forbids, "_").into() } else { name };
-        let is_markup = name.starts_with('#') || name.starts_with("//") || keywords.contains(&&*name);
+        let is_markup = name.starts_with('#')
+            || name.starts_with("//")
+            || name.chars().all(|mark| "*:.".contains(mark))
+            || keywords.contains(&&*name);
         if is_markup { format!("_{name}").into() } else { name }
     };
     let names: Vec<Cow<str>> = (0..grid.rows()).map(plain).collect();
