@@ -235,7 +235,8 @@ fn stragglers(longest_first: &[usize], columns: usize) -> usize {
     let (lanes, all) = (super::ungapped::vector_width(Level::new()), longest_first.iter().sum::<usize>());
     let mut taken = 0;
     let costs = longest_first.iter().chain([&0]).map(|&next| {
-        let cost = forward_row * taken + gapped_row * next.max((all - taken) / lanes);
+        let cost = forward_row * taken
+            + gapped_row * next.min(Gapped::cutting(columns).0).max((all - taken) / lanes);
         taken += next;
         cost
     });

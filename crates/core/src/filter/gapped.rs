@@ -96,6 +96,26 @@ impl Gapped {
 
     /// The bits of each target's best match with its entry, without flanks; infinity past 42 bits.
     pub fn scores(&self, targets: &[&[u8]], work: &mut GappedWorkspace) -> Vec<f64> {
+        let (longest, overlap) = Self::cutting(self.columns.len());
+        let starts =
+            |codes: &[u8]| (0..codes.len().saturating_sub(overlap).max(1)).step_by(longest - overlap);
+        let pieces = targets
+            .iter()
+            .flat_map(|codes| starts(codes).map(|start| &codes[start..codes.len().min(start + longest)]));
+        let mut scores = self.score_pieces(&pieces.collect::<Vec<_>>(), work).into_iter();
+        let best =
+            |codes: &&[u8]| scores.by_ref().take(starts(codes).len()).fold(f64::NEG_INFINITY, f64::max);
+        targets.iter().map(best).collect()
+    }
+
+    /// The length of the pieces of a long target, which would keep the other lanes waiting, and their overlap.
+    /// That holds any match that is too weak for a part of it to pass.
+    pub(super) fn cutting(columns: usize) -> (usize, usize) {
+        let overlap = 64 + columns + columns / 2;
+        (4 * overlap, overlap)
+    }
+
+    fn score_pieces(&self, targets: &[&[u8]], work: &mut GappedWorkspace) -> Vec<f64> {
         let width = self.lanes();
         let sweeps_of = |target: usize| targets[target].len().div_ceil(SWEEP);
         let mut longest_first: Vec<_> = (0..targets.len()).collect();

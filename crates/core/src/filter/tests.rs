@@ -53,10 +53,11 @@ fn the_gapped_filter_is_viterbi_up_to_rounding_whatever_shares_its_lanes() {
     profile.matches.iter_mut().for_each(|emission| *emission *= random.random_range(0.9..1.1));
     let (scorer, work) = (Scorer::new(&profile, Mode::Local), &mut Workspace::default());
     let mut target = |case| {
-        let flank = random.random_range(1..200);
+        let flank = random.random_range(1..if case % 10 == 0 { 1500 } else { 200 });
         [
-            relative(random, &profile, if case % 9 == 0 { 0.1 } else { 0.7 }),
             residues(random, Alphabet::Protein, flank),
+            relative(random, &profile, if case % 9 == 0 { 0.1 } else { 0.7 }),
+            residues(random, Alphabet::Protein, case),
         ]
         .concat()
     };
