@@ -98,17 +98,22 @@ impl<R: Semiring> Sweep<'_, R> {
     ) -> (f32, f32) {
         let (lattice, front, model) = (self.lattice, &mut *self.front, self.lattice.model);
         let band = lattice.blocks(row);
-        let (cells, exit) = (self.matrix.row(row).1, &model.exit(row + 1 == lattice.rows())[band.clone()]);
+        let (cells, exit) = (self.matrix.row(row).1, model.exit(row + 1 == lattice.rows()));
         let leaving = Vector::splat(simd, leaving);
         // Paths come from the live blocks of the row below, or from an exit anywhere in this one.
         let mut fed = if front.live.is_empty() { NO_BLOCKS } else { front.live.clone() };
         if may_leave {
-            for (block, (cells, exit)) in (band.start..).zip(cells.iter().zip(exit)) {
-                let mut weights = R::times(cells.matched.load(simd), exit.matched.load(simd));
+            let exit = exit.within::<NINE>(band.clone());
+            for (at, (cells, leaving_match)) in cells.iter().zip(exit.0).enumerate() {
+                let mut weights = R::times(cells.matched.load(simd), leaving_match.load(simd));
                 if NINE {
-                    weights = R::times_plus(cells.inserted.load(simd), exit.inserted.load(simd), weights);
+                    weights = R::times_plus(cells.inserted.load(simd), exit.1[at].load(simd), weights);
                 }
-                include(&mut fed, block, R::posterior(weights, leaving).simd_gt(negligible).any_true());
+                include(
+                    &mut fed,
+                    band.start + at,
+                    R::posterior(weights, leaving).simd_gt(negligible).any_true(),
+                );
             }
         }
         if fed.is_empty() {
@@ -123,8 +128,10 @@ impl<R: Semiring> Sweep<'_, R> {
 
         // Slices of one length, so that the loop needs no checks and keeps its vectors in registers.
         let (blocks, count) = (band.start..end, end - band.start);
-        let (cells, exit, entry) = (&cells[..count], &exit[..count], &model.entry(row == 0)[blocks.clone()]);
-        let (moves, leaps) = (&model.moves[blocks.clone()], &model.leaps[blocks.clone()]);
+        let (cells, exit) = (&cells[..count], exit.within::<NINE>(blocks.clone()));
+        let entry = model.entry(row == 0).within::<NINE>(blocks.clone());
+        let (moves, leaps) = (&model.moves[blocks.clone()], &model.leftward[blocks.clone()]);
+        let turns = &model.turns[blocks.clone()];
         let emissions = &model.emissions(lattice.codes[row])[blocks.clone()];
         let (handed, shares) = (&mut front.blocks[blocks.clone()], &mut self.posteriors.row[blocks.clone()]);
         let tallies = self.posteriors.tallies.get_mut(blocks).unwrap_or_default();
@@ -133,22 +140,21 @@ impl<R: Semiring> Sweep<'_, R> {
             let (via_match, via_insert) = (below.slide::<1>(right), handed[at].inserted.load(simd));
             let mut closed = R::times(via_match, t.dm.load(simd));
             if NINE {
-                closed = R::times_plus(via_insert, t.di.load(simd), closed);
+                closed = R::times_plus(via_insert, turns[at].di.load(simd), closed);
             }
-            let [deleted, via_delete] = deletions.leftward::<R>(closed, &leaps[at].starting);
-            let matched =
-                R::times_plus(leaving, exit[at].matched.load(simd), R::times(via_match, t.mm.load(simd)));
+            let [deleted, via_delete] = deletions.leftward::<R>(closed, &leaps[at]);
+            let matched = R::times_plus(leaving, exit.0[at].load(simd), R::times(via_match, t.mm.load(simd)));
             let matched = R::times_plus(via_insert, t.mi.load(simd), matched);
             let matched = R::times_plus(via_delete, t.md.load(simd), matched);
             let mut inserted =
                 R::times_plus(via_insert, t.ii.load(simd), R::times(via_match, t.im.load(simd)));
             if NINE {
-                inserted = R::times_plus(leaving, exit[at].inserted.load(simd), inserted);
-                inserted = R::times_plus(via_delete, t.id.load(simd), inserted);
-                entering = R::times_plus(inserted, entry[at].inserted.load(simd), entering);
+                inserted = R::times_plus(leaving, exit.1[at].load(simd), inserted);
+                inserted = R::times_plus(via_delete, turns[at].id.load(simd), inserted);
+                entering = R::times_plus(inserted, entry.1[at].load(simd), entering);
             }
             let emitted = R::times(matched, emissions[at].load(simd)).max(R::FLOOR);
-            entering = R::times_plus(emitted, entry[at].matched.load(simd), entering);
+            entering = R::times_plus(emitted, entry.0[at].load(simd), entering);
             handed[at] = Handed { matched: emitted.into(), inserted: inserted.into() };
             (right, lowest) = (below, band.start + at);
 
@@ -158,7 +164,11 @@ impl<R: Semiring> Sweep<'_, R> {
                     [&forward.matched, &forward.inserted, &forward.deleted],
                 );
                 let (steps, onward) = (
-                    [[&t.mm, &t.mi, &t.md], [&t.im, &t.ii, &t.id], [&t.dm, &t.di, &t.dd]],
+                    [
+                        [&t.mm, &t.mi, &t.md],
+                        [&t.im, &t.ii, &turns[at].id],
+                        [&t.dm, &turns[at].di, &leaps[at][0]],
+                    ],
                     [via_match, via_insert, via_delete],
                 );
                 for (from, to) in [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|at| (at / 3, at % 3)) {
@@ -172,11 +182,11 @@ impl<R: Semiring> Sweep<'_, R> {
                 let outside =
                     Vector::splat(simd, R::multiply(self.matrix.row(row).0.before, lattice.flanks.enter));
                 let [entries, exits] = [&mut tally.entries[sides[0]], &mut tally.exits[sides[1]]];
-                add_use::<S, R>(&mut entries[0], outside, &entry[at].matched, emitted);
-                add_use::<S, R>(&mut exits[0], states[0].load(simd), &exit[at].matched, leaving);
+                add_use::<S, R>(&mut entries[0], outside, &entry.0[at], emitted);
+                add_use::<S, R>(&mut exits[0], states[0].load(simd), &exit.0[at], leaving);
                 if NINE {
-                    add_use::<S, R>(&mut entries[1], outside, &entry[at].inserted, inserted);
-                    add_use::<S, R>(&mut exits[1], states[1].load(simd), &exit[at].inserted, leaving);
+                    add_use::<S, R>(&mut entries[1], outside, &entry.1[at], inserted);
+                    add_use::<S, R>(&mut exits[1], states[1].load(simd), &exit.1[at], leaving);
                 }
             }
 

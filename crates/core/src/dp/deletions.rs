@@ -6,9 +6,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::model::LEAPS;
+use super::model::{LEAPS, Leaps};
 use super::semiring::Semiring;
-use crate::lanes::{Lanes, Vector};
+use crate::lanes::Vector;
 
 /// What the scan remembers of the block before.
 pub(super) struct Scan<S: Simd>([Vector<S>; LEAPS]);
@@ -21,7 +21,7 @@ impl<S: Simd> Scan<S> {
 
     /// From the weights that open a deletion in each column, those of the block's delete states.
     #[inline(always)]
-    pub fn rightward<R: Semiring>(&mut self, opened: Vector<S>, leaps: &[Lanes; LEAPS]) -> Vector<S> {
+    pub fn rightward<R: Semiring>(&mut self, opened: Vector<S>, leaps: &Leaps) -> Vector<S> {
         let (simd, earlier) = (opened.simd, self.0);
         let two = R::times_plus(earlier[0].slide::<15>(opened), leaps[0].load(simd), opened);
         let four = R::times_plus(earlier[1].slide::<14>(two), leaps[1].load(simd), two);
@@ -35,7 +35,7 @@ impl<S: Simd> Scan<S> {
     /// From the weights that close a deletion in each column, those of the block's delete states and
     /// of the ones a column to their right.
     #[inline(always)]
-    pub fn leftward<R: Semiring>(&mut self, closed: Vector<S>, leaps: &[Lanes; LEAPS]) -> [Vector<S>; 2] {
+    pub fn leftward<R: Semiring>(&mut self, closed: Vector<S>, leaps: &Leaps) -> [Vector<S>; 2] {
         let (simd, later) = (closed.simd, self.0);
         let two = R::times_plus(closed.slide::<1>(later[0]), leaps[0].load(simd), closed);
         let four = R::times_plus(two.slide::<2>(later[1]), leaps[1].load(simd), two);

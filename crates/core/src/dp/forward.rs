@@ -186,7 +186,7 @@ fn fill_row<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
     let mut above = match blocks.start {
         _ if STRIPED => {
             let last = blocks.end - 1;
-            let through = model.moves[last].lane_to_match.load(simd);
+            let through = model.runs[last].lane_to_match.load(simd);
             let last = R::times_plus(crossed, through, front.blocks[last].matched.load(simd));
             zero.slide::<15>(last)
         }
@@ -198,47 +198,49 @@ fn fill_row<S: Simd, R: Semiring, const NINE: bool, const STRIPED: bool>(
     let handed = &mut front.blocks[blocks.clone()];
     let moves = &model.moves[blocks.clone()];
     let emissions = &model.emissions(lattice.codes[row])[blocks.clone()];
-    let entry = &model.entry(row == 0)[blocks.clone()];
-    let exit = &model.exit(row + 1 == lattice.rows())[blocks.clone()];
-    let leaps = if STRIPED { &[] } else { &model.leaps[blocks] };
+    let entry = model.entry(row == 0).within::<NINE>(blocks.clone());
+    let exit = model.exit(row + 1 == lattice.rows()).within::<NINE>(blocks.clone());
+    let turns = if NINE { &model.turns[blocks.clone()] } else { &[] };
+    let (runs, leaps) =
+        if STRIPED { (&model.runs[blocks], &[][..]) } else { (&[][..], &model.rightward[blocks]) };
     for at in 0..handed.len() {
         let t = &moves[at];
         let (mut next_above, mut inserted) = (handed[at].matched.load(simd), handed[at].inserted.load(simd));
         if STRIPED {
-            next_above = R::times_plus(crossed, t.lane_to_match.load(simd), next_above);
+            next_above = R::times_plus(crossed, runs[at].lane_to_match.load(simd), next_above);
         }
         let diagonal = if STRIPED { above } else { above.slide::<15>(next_above) };
         above = next_above;
-        let arriving = R::times_plus(entering, entry[at].matched.load(simd), diagonal);
+        let arriving = R::times_plus(entering, entry.0[at].load(simd), diagonal);
         let matched = R::times(arriving, emissions[at].load(simd)).max(R::FLOOR);
         let mut opened = R::times(matched, t.md.load(simd));
-        leaving = R::times_plus(matched, exit[at].matched.load(simd), leaving);
+        leaving = R::times_plus(matched, exit.0[at].load(simd), leaving);
         if NINE {
             if STRIPED {
-                inserted = R::times_plus(crossed, t.lane_to_insert.load(simd), inserted);
+                inserted = R::times_plus(crossed, turns[at].lane_to_insert.load(simd), inserted);
             }
-            inserted = R::times_plus(entering, entry[at].inserted.load(simd), inserted);
-            opened = R::times_plus(inserted, t.id.load(simd), opened);
-            leaving = R::times_plus(inserted, exit[at].inserted.load(simd), leaving);
+            inserted = R::times_plus(entering, entry.1[at].load(simd), inserted);
+            opened = R::times_plus(inserted, turns[at].id.load(simd), opened);
+            leaving = R::times_plus(inserted, exit.1[at].load(simd), leaving);
         }
         if !STRIPED {
-            deleted = deletions.rightward::<R>(opened, &leaps[at].ending);
+            deleted = deletions.rightward::<R>(opened, &leaps[at]);
         }
         let to_match = R::times_plus(matched, t.mm.load(simd), R::times(inserted, t.im.load(simd)));
         let to_match = R::times_plus(deleted, t.dm.load(simd), to_match);
         let mut to_insert = R::times_plus(matched, t.mi.load(simd), R::times(inserted, t.ii.load(simd)));
         if NINE {
-            to_insert = R::times_plus(deleted, t.di.load(simd), to_insert);
+            to_insert = R::times_plus(deleted, turns[at].di.load(simd), to_insert);
         }
         handed[at] = Handed { matched: to_match.into(), inserted: to_insert.into() };
         if STRIPED {
-            deleted = R::times_plus(deleted, t.dd.load(simd), opened);
+            deleted = R::times_plus(deleted, runs[at].dd.load(simd), opened);
         } else if let Some(cells) = cells.get_mut(at) {
             *cells = Cells { matched: matched.into(), inserted: inserted.into(), deleted: deleted.into() };
         }
     }
     if STRIPED {
-        front.crossed = deletions.rightward::<R>(deleted, &model.leaps[0].ending).into();
+        front.crossed = deletions.rightward::<R>(deleted, &model.rightward[0]).into();
     }
     R::total(leaving)
 }

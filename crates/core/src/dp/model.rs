@@ -4,6 +4,7 @@
 //! need not reach the profile's ends. Columns count from 0 here.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::emissions::match_weights;
 use super::mode::{Door, Mode};
@@ -36,7 +37,9 @@ impl Layout {
     }
 }
 
-/// The transitions out of one vector of columns.
+/// The transitions out of one vector of columns that every kernel needs.
+///
+/// The others have tables of their own, since a CPU fetches whatever lies between the lines that it reads.
 #[derive(Clone, Copy)]
 pub(super) struct Moves {
     pub mm: Lanes,
@@ -45,30 +48,41 @@ pub(super) struct Moves {
     pub im: Lanes,
     pub ii: Lanes,
     pub dm: Lanes,
+}
+
+/// The transitions that carry deletions along a lane.
+#[derive(Clone, Copy)]
+pub(super) struct Runs {
     pub dd: Lanes,
     /// From the delete state in each lane's first column, through this one's, to the next match state.
     pub lane_to_match: Lanes,
-    /// The same to this column's insert state.
-    pub lane_to_insert: Lanes,
+}
+
+/// The transitions that only a profile with all nine has.
+#[derive(Clone, Copy)]
+pub(super) struct Turns {
     pub id: Lanes,
     pub di: Lanes,
+    /// From the delete state in each lane's first column, through this one's, to its insert state.
+    pub lane_to_insert: Lanes,
 }
 
 /// Delete-to-delete over 1, 2, 4, 8 and 16 lanes of a block.
-#[derive(Clone, Copy)]
-pub(super) struct Leaps {
-    /// Over the lanes that end with this one.
-    pub ending: [Lanes; LEAPS],
-    /// Over the lanes that start with this one.
-    pub starting: [Lanes; LEAPS],
+pub(super) type Leaps = [Lanes; LEAPS];
+
+/// The weights of entering, or leaving, at each vector's states.
+pub(super) struct Gate {
+    pub matched: Vec<Lanes>,
+    /// Only nine transitions lead between an insert state and the deletions at either end.
+    pub inserted: Vec<Lanes>,
 }
 
-/// The weights of entering, or leaving, at each state of a block.
-#[derive(Clone, Copy)]
-pub(super) struct Gate {
-    pub matched: Lanes,
-    /// Only nine transitions lead between an insert state and the deletions at either end.
-    pub inserted: Lanes,
+impl Gate {
+    /// The weights of the match states, and of the insert states, of some vectors.
+    #[inline(always)]
+    pub fn within<const NINE: bool>(&self, vectors: Range<usize>) -> (&[Lanes], &[Lanes]) {
+        (&self.matched[vectors.clone()], if NINE { &self.inserted[vectors] } else { &[] })
+    }
 }
 
 pub(super) struct Model<R> {
@@ -78,13 +92,17 @@ pub(super) struct Model<R> {
     pub is_local: bool,
     pub layout: Layout,
     pub moves: Vec<Moves>,
-    pub leaps: Vec<Leaps>,
+    pub runs: Vec<Runs>,
+    pub turns: Vec<Turns>,
+    /// For each block, the leaps that end with each lane, and those that start with it.
+    pub rightward: Vec<Leaps>,
+    pub leftward: Vec<Leaps>,
     /// Match odds: a row of blocks for each residue code.
     emissions: Vec<Lanes>,
     /// Entry at the sequence's first residue, then at the others where that differs.
-    entry: Vec<Vec<Gate>>,
+    entry: Vec<Gate>,
     /// Exit at the sequence's last residue, then at the others where that differs.
-    exit: Vec<Vec<Gate>>,
+    exit: Vec<Gate>,
     semiring: PhantomData<R>,
 }
 
@@ -95,22 +113,29 @@ impl<R: Semiring> Model<R> {
         let mut inner: Vec<_> = profile.transitions[1..profile.len()].iter().map(weighed).collect();
         inner.push(weighed(&Transitions::default()));
         let (doors, occupancy) = (mode.doors(profile), profile.occupancy());
-        let (moves, through_lanes) = moves::<R>(&inner, layout);
+        let ((moves, runs, turns), along_lane) = moves::<R>(&inner, layout);
+        let (rightward, leftward) = match layout {
+            Layout::Blocked => leaps::<R>(&runs.iter().map(|runs| runs.dd).collect::<Vec<_>>()),
+            Layout::Striped => leaps::<R>(&[along_lane]),
+        };
         let distinct = |pair: [Door; 2]| pair.into_iter().take(if pair[0] == pair[1] { 1 } else { 2 });
         let dealt = |weights: Vec<[f32; 2]>| {
-            let lanes = |vector, state: usize| {
-                layout.deal(weights.len(), vector, R::ZERO, |column| weights[column][state])
-            };
-            (0..moves.len())
-                .map(|vector| Gate { matched: lanes(vector, 0), inserted: lanes(vector, 1) })
-                .collect()
+            let [matched, inserted] = [0, 1].map(|state| {
+                let lanes =
+                    |vector| layout.deal(weights.len(), vector, R::ZERO, |column| weights[column][state]);
+                (0..moves.len()).map(lanes).collect()
+            });
+            Gate { matched, inserted }
         };
         Self {
             columns: profile.len(),
             nine: profile.has_nine_transitions(),
             is_local: mode == Mode::Local,
             layout,
-            leaps: leaps::<R>(&through_lanes),
+            runs,
+            turns,
+            rightward,
+            leftward,
             emissions: match_weights::<R>(profile.alphabet, &profile.matches, background, layout),
             entry: distinct(doors.entry).map(|door| dealt(entries::<R>(&inner, door, &occupancy))).collect(),
             exit: distinct(doors.exit).map(|door| dealt(exits::<R>(&inner, door))).collect(),
@@ -130,18 +155,20 @@ impl<R: Semiring> Model<R> {
     }
 
     #[inline(always)]
-    pub fn entry(&self, is_first_residue: bool) -> &[Gate] {
+    pub fn entry(&self, is_first_residue: bool) -> &Gate {
         &self.entry[if is_first_residue { 0 } else { self.entry.len() - 1 }]
     }
 
     #[inline(always)]
-    pub fn exit(&self, is_last_residue: bool) -> &[Gate] {
+    pub fn exit(&self, is_last_residue: bool) -> &Gate {
         &self.exit[if is_last_residue { 0 } else { self.exit.len() - 1 }]
     }
 }
 
-/// The moves of each vector; and for each block, delete-to-delete across each of its lanes.
-fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> (Vec<Moves>, Vec<Lanes>) {
+type Tables = (Vec<Moves>, Vec<Runs>, Vec<Turns>);
+
+/// The transitions of each vector, and delete-to-delete along each lane through all of them.
+fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> (Tables, Lanes) {
     let chained = |a: &Lanes, b: &Lanes| Lanes::from_fn(|lane| R::chain(a.0[lane], b.0[lane]));
     let mut along_lane = Lanes::splat(R::ONE);
     let next = |vector| {
@@ -153,28 +180,23 @@ fn moves<R: Semiring>(inner: &[Transitions], layout: Layout) -> (Vec<Moves>, Vec
         deal!(mm mi md im ii id dm di dd);
         let (lane_to_match, lane_to_insert) = (chained(&along_lane, &dm), chained(&along_lane, &di));
         along_lane = chained(&along_lane, &dd);
-        Moves { mm, mi, md, im, ii, id, dm, di, dd, lane_to_match, lane_to_insert }
+        (Moves { mm, mi, md, im, ii, dm }, Runs { dd, lane_to_match }, Turns { id, di, lane_to_insert })
     };
-    let moves: Vec<_> = (0..inner.len().div_ceil(WIDTH)).map(next).collect();
-    let through_lanes = match layout {
-        Layout::Blocked => moves.iter().map(|moves| moves.dd).collect(),
-        Layout::Striped => vec![along_lane],
-    };
-    (moves, through_lanes)
+    ((0..inner.len().div_ceil(WIDTH)).map(next).collect(), along_lane)
 }
 
-/// The leaps of blocks, from delete-to-delete across each of their lanes.
-fn leaps<R: Semiring>(blocks: &[Lanes]) -> Vec<Leaps> {
+/// The rightward and leftward leaps of blocks, from delete-to-delete across each of their lanes.
+fn leaps<R: Semiring>(blocks: &[Lanes]) -> (Vec<Leaps>, Vec<Leaps>) {
     let zeros = Lanes::splat(R::ZERO);
-    let mut leaps = vec![Leaps { ending: [zeros; LEAPS], starting: [zeros; LEAPS] }; blocks.len()];
+    let [mut rightward, mut leftward] = [(); 2].map(|()| vec![[zeros; LEAPS]; blocks.len()]);
     // `leap[WIDTH + lane]` spans the lanes from `lane` on; a block of zeros pads each side.
     let padded = [zeros].into_iter().chain(blocks.iter().copied()).chain([zeros]);
     let mut leap: Vec<f32> = padded.flat_map(|lanes| lanes.0).collect();
     for doubling in 0..LEAPS {
         let span = 1 << doubling;
-        for (start, leaps) in (WIDTH..).step_by(WIDTH).zip(&mut leaps) {
-            leaps.starting[doubling].0.copy_from_slice(&leap[start..][..WIDTH]);
-            leaps.ending[doubling].0.copy_from_slice(&leap[start + 1 - span..][..WIDTH]);
+        for (block, start) in (0..blocks.len()).zip((WIDTH..).step_by(WIDTH)) {
+            leftward[block][doubling].0.copy_from_slice(&leap[start..][..WIDTH]);
+            rightward[block][doubling].0.copy_from_slice(&leap[start + 1 - span..][..WIDTH]);
         }
         leap = leap
             .iter()
@@ -183,7 +205,7 @@ fn leaps<R: Semiring>(blocks: &[Lanes]) -> Vec<Leaps> {
             .chain(vec![R::ZERO; span])
             .collect();
     }
-    leaps
+    (rightward, leftward)
 }
 
 /// For each column, the weights of entering at its match and insert states.

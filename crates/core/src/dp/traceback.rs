@@ -108,7 +108,7 @@ pub(super) fn origins<R: Semiring>(
     if to.state() == State::Exit {
         return exits(lattice, matrix, row, found);
     }
-    let moves = |column: usize| (&model.moves[column / WIDTH], column % WIDTH);
+    let moves = |column: usize| (&model.moves[column / WIDTH], &model.turns[column / WIDTH], column % WIDTH);
     match to.state() {
         State::Before | State::After => {
             let (before_loop, after_loop) = lattice.loops(row);
@@ -122,8 +122,8 @@ pub(super) fn origins<R: Semiring>(
             }
         }
         State::Delete if to.column() > 0 => {
-            let (t, lane) = moves(to.column() - 1);
-            let steps = [t.md.0[lane], t.id.0[lane], t.dd.0[lane]];
+            let (t, turns, lane) = moves(to.column() - 1);
+            let steps = [t.md.0[lane], turns.id.0[lane], model.runs[(to.column() - 1) / WIDTH].dd.0[lane]];
             inside(
                 lattice,
                 matrix,
@@ -135,14 +135,15 @@ pub(super) fn origins<R: Semiring>(
         }
         State::Delete | State::Exit => {}
         State::Match | State::Insert => {
-            let (gate, is_match) = (&model.entry(row == 0)[to.column() / WIDTH], to.state() == State::Match);
+            let (gate, is_match) = (model.entry(row == 0), to.state() == State::Match);
             if let Some(column) = to.column().checked_sub(usize::from(is_match)).filter(|_| row > 0) {
-                let (t, lane) = moves(column);
-                let [m, i, d] = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &t.di] };
+                let (t, turns, lane) = moves(column);
+                let [m, i, d] = if is_match { [&t.mm, &t.im, &t.dm] } else { [&t.mi, &t.ii, &turns.di] };
                 let steps = [m.0[lane], i.0[lane], d.0[lane]];
                 inside(lattice, matrix, Spot::new(row, State::Match, column), steps, margin.rescale, found);
             }
-            let entry = if is_match { &gate.matched } else { &gate.inserted }.0[to.column() % WIDTH];
+            let gate = if is_match { &gate.matched } else { &gate.inserted };
+            let entry = gate[to.column() / WIDTH].0[to.column() % WIDTH];
             found.push((
                 Spot::outside(State::Before, row),
                 R::multiply(R::multiply(margin.before, flanks.enter), entry),
@@ -183,8 +184,8 @@ fn exits<R: Semiring>(lattice: &Lattice<R>, matrix: &Matrix, row: usize, found: 
     let negligible = R::multiply(margin.exit, R::weight(1e-3 / lattice.model.columns as f32));
     for (block, cells) in lattice.blocks(row).zip(cells) {
         let states = [
-            (State::Match, &cells.matched, &gates[block].matched),
-            (State::Insert, &cells.inserted, &gates[block].inserted),
+            (State::Match, &cells.matched, &gates.matched[block]),
+            (State::Insert, &cells.inserted, &gates.inserted[block]),
         ];
         for (state, weights, gate) in states.into_iter().take(if lattice.model.nine { 2 } else { 1 }) {
             let leaving = Lanes::from_fn(|lane| R::multiply(weights.0[lane], gate.0[lane])).0;
