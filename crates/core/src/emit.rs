@@ -66,14 +66,14 @@ impl Profile {
 
 /// An index in proportion to its weight, or 0 if all are zero. Files round, so the sum need not be 1.
 pub(crate) fn draw(weights: &[f32], random: &mut impl Rng) -> usize {
-    let (mut sums, mut total) = ([f64::INFINITY; 32], 0.0);
-    for (sum, &weight) in sums.iter_mut().zip(weights) {
-        total += f64::from(weight);
-        *sum = total;
-    }
+    let point = random.random::<f64>() * weights.iter().map(|&weight| f64::from(weight)).sum::<f64>();
     // Counting, unlike searching, has no branch to mispredict.
-    let point = random.random::<f64>() * total;
-    sums[..weights.len()].iter().filter(|&&sum| sum <= point).count() % weights.len()
+    let (mut sum, mut passed) = (0.0, 0);
+    for &weight in weights {
+        sum += f64::from(weight);
+        passed += usize::from(sum <= point);
+    }
+    if passed < weights.len() { passed } else { 0 }
 }
 
 #[cfg(test)]
