@@ -34,6 +34,11 @@ pub fn positive(text: &str) -> Result<f64, String> {
     number(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above zero".into()) })
 }
 
+/// A parser for a whole number of a type that has no zero.
+pub fn count<T: std::str::FromStr>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| "it must be a whole number above zero".into())
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
 pub struct Shared {
@@ -41,7 +46,7 @@ pub struct Shared {
     #[arg(short, long, global = true, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The number of threads [default: all cores]
-    #[arg(short, long, global = true, value_name = "N")]
+    #[arg(short, long, global = true, value_name = "N", value_parser = count::<NonZeroUsize>)]
     threads: Option<NonZeroUsize>,
     /// Read sequences in this alphabet instead of recognising it
     #[arg(long, global = true, value_parser = choice(ALPHABETS))]

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use malleus_engine::Monitor;
 use malleus_io::{Progress, text};
 
+use crate::hmmer::counterparts::with_counterpart;
+
 /// Work that ends sooner than this never shows a bar.
 const PATIENCE: Duration = Duration::from_millis(700);
 const TICK: Duration = Duration::from_millis(100);
@@ -22,7 +24,7 @@ pub fn say(message: &str) {
 pub fn parse<T: clap::Parser>(words: &[OsString]) -> T {
     T::try_parse_from(words).unwrap_or_else(|error| {
         let harmless = words.iter().map(|word| text::line(&word.to_string_lossy()).into_owned());
-        T::try_parse_from(harmless).err().unwrap_or(error).exit()
+        with_counterpart(T::try_parse_from(harmless).err().unwrap_or(error)).exit()
     })
 }
 

@@ -15,6 +15,19 @@ fn bad_usage_exits_with_2() {
 }
 
 #[test]
+fn bad_usage_is_told_what_to_type() {
+    let folder = Folder::new();
+    for (option, advice) in
+        [("--cut_ga", "'--cutoff ga'"), ("--cpu 2", "'--threads'"), ("-t 0", "above zero")]
+    {
+        assert_says(
+            &folder.pipe(2, &format!("search {option} globins.afa hemoglobins.fa"), "").err,
+            &[advice],
+        );
+    }
+}
+
+#[test]
 fn help_and_version_succeed() {
     let folder = Folder::new();
     assert_says(&folder.out("--version"), &[env!("CARGO_PKG_VERSION")]);

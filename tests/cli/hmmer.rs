@@ -45,6 +45,14 @@ fn the_help_has_the_version_where_clients_look_for_it() {
 }
 
 #[test]
+fn a_negative_number_is_a_value_only_after_an_option() {
+    let folder = Folder::new();
+    folder.run("build globins.afa -o globins.hmm");
+    assert_says(&folder.out("hmmsearch -T -5 globins.hmm hemoglobins.fa"), &["score >= -5"]);
+    assert_says(&folder.error("hmmconvert -2 globins.hmm"), &["no option \"-2\""]);
+}
+
+#[test]
 fn an_option_that_is_missing_here_is_refused_by_name_even_beside_the_help() {
     let folder = with_profile();
     for program in PROGRAMS {

@@ -17,7 +17,7 @@ use crate::options::{BuildOptions, DisplayOptions, NucleotideOptions, Session, c
 pub struct Arguments {
     /// A profile, or an alignment to build it from
     profile: PathBuf,
-    /// Sequences or reads: FASTA or FASTQ, plain or compressed
+    /// Sequences or reads: FASTA, FASTQ, GenBank, EMBL or UniProt, plain or compressed
     #[arg(required = true)]
     sequences: Vec<PathBuf>,
     /// The name or accession of the profile, if its file holds several

@@ -11,7 +11,7 @@ use crate::options::{BuildOptions, Session, choice};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Alignments: Stockholm, aligned FASTA, A2M, A3M, Clustal, PHYLIP, MSF, SELEX or a stack
+    /// Alignments: Stockholm, aligned FASTA, A2M, A3M, Clustal, PHYLIP, MSF, SELEX, PSI-BLAST or a stack
     #[arg(required = true)]
     alignments: Vec<PathBuf>,
     /// The format [default: by the output's extension, or hmm]

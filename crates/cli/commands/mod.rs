@@ -42,7 +42,7 @@ pub enum Command {
     Emit(emit::Arguments),
     /// Cut sequences by composition, or coverage by level, with a general HMM
     Segment(segment::Arguments),
-    /// List, pick or convert profiles
+    /// List, pick, convert or draw profiles
     Show(show::Arguments),
     /// Print an alignment as a stack, or convert it
     View(view::Arguments),

@@ -15,7 +15,7 @@ use crate::options::{BuildOptions, NucleotideOptions, Session, choice, paths};
 pub struct Arguments {
     /// Profiles, or alignments to build them from
     profiles: PathBuf,
-    /// Sequences or reads: FASTA or FASTQ, plain or compressed
+    /// Sequences or reads: FASTA, FASTQ, GenBank, EMBL or UniProt, plain or compressed
     #[arg(required = true)]
     sequences: Vec<PathBuf>,
     /// Keep only each sequence's best profile, which classifies it

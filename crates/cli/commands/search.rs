@@ -17,13 +17,13 @@ use malleus_io::{Batch, HitFormat, Input, Library};
 
 use super::findings::{Layout, Outputs};
 use super::merge::Wishes;
-use crate::options::{BuildOptions, NucleotideOptions, Session, choice, number, paths, positive};
+use crate::options::{BuildOptions, NucleotideOptions, Session, choice, count, number, paths, positive};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Profiles, an index, alignments, or single sequences
     queries: PathBuf,
-    /// Proteins, genomes or reads: FASTA or FASTQ, plain or compressed
+    /// Proteins, genomes or reads: FASTA, FASTQ, GenBank, EMBL or UniProt, plain or compressed
     #[arg(required = true)]
     targets: Vec<PathBuf>,
     /// Use no filters, which is far slower and a little more sensitive
@@ -69,7 +69,7 @@ struct Limits {
     #[arg(short = 'Z', long, value_name = "SIZE", value_parser = positive)]
     space: Option<f64>,
     /// Keep only this many of each query's best targets
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<NonZeroUsize>)]
     max_hits: Option<NonZeroUsize>,
 }
 
@@ -84,7 +84,7 @@ struct Query {
     #[arg(long, default_value = "blosum62", value_parser = choice(MATRICES), ignore_case = true)]
     matrix: Matrix,
     /// Search again with a profile of the included hits, up to this many times in all
-    #[arg(long, default_value = "1", value_name = "N", conflicts_with = "cutoff")]
+    #[arg(long, default_value = "1", value_name = "N", conflicts_with = "cutoff", value_parser = count::<NonZeroUsize>)]
     rounds: NonZeroUsize,
     /// Include hits up to this E-value in the next round and in --alignment [default: 0.001 with
     /// --rounds, and otherwise all that are reported]

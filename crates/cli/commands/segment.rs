@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use malleus_engine::{MOST_STATES, Monitor, SegmentOptions, learn_segments, segment};
 use malleus_io::{Input, Output, read_segment_model, write_segment_model};
 
-use crate::options::{Session, number, paths};
+use crate::options::{Session, count, number, paths};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,7 +38,7 @@ struct Learning {
     #[arg(long)]
     stranded: bool,
     /// Average a bedGraph track over this many positions [default: 1000, or what suits the track]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<NonZeroU64>)]
     bin: Option<NonZeroU64>,
     /// The seed for the sample of a long input
     #[arg(long, value_name = "N", default_value_t = SegmentOptions::default().seed)]

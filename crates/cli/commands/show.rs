@@ -13,7 +13,7 @@ use malleus_io::{
     write_profiles,
 };
 
-use crate::options::{BuildOptions, Session, choice};
+use crate::options::{BuildOptions, Session, choice, count};
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -62,7 +62,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FROM-TO", value_parser = column_range)]
     columns: Option<Range<usize>>,
     /// The columns in each line of the logo [default: even lines of up to 70]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<NonZeroUsize>)]
     wrap: Option<NonZeroUsize>,
     #[command(flatten)]
     build: BuildOptions,

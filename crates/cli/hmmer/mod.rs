@@ -7,6 +7,7 @@ mod align;
 mod build;
 mod common;
 mod convert;
+pub mod counterparts;
 mod emit;
 mod fetch;
 mod modelling;
@@ -119,7 +120,11 @@ impl Call {
         let help = Arg::new("help").short('h').long("help").action(ArgAction::SetTrue).help("Show this help");
         let adjust = |program: Command| {
             let program = program.arg(&help).disable_help_flag(true).max_term_width(110);
-            program.infer_long_args(true).args_override_self(true).allow_negative_numbers(true)
+            // `-T -5` is a threshold, but the `-2` of `hmmconvert -2 FILE` is no file.
+            program.infer_long_args(true).args_override_self(true).mut_args(|argument| {
+                let is_setting = !argument.is_positional() && argument.get_action().takes_values();
+                argument.allow_negative_numbers(is_setting)
+            })
         };
         let lenient = adjust(self.command.clone()).mut_args(|argument| argument.required(false));
         self.matches = lenient.try_get_matches_from(&self.words).map_err(misuse)?;

@@ -14,14 +14,14 @@ use super::outputs::{Outputs, Parts, push_alignment};
 use super::plan::Plan;
 use crate::hmmer::modelling::Counting;
 use crate::hmmer::{Call, common};
-use crate::options::Session;
+use crate::options::{Session, count};
 
 #[derive(clap::Args)]
 pub struct Jackhmmer {
     #[command(flatten)]
     search: Phmmer,
     /// The most rounds
-    #[arg(short = 'N', default_value = "5", value_name = "N")]
+    #[arg(short = 'N', default_value = "5", value_name = "N", value_parser = count::<NonZeroUsize>)]
     rounds: NonZeroUsize,
     /// Save the profiles of each round as PREFIX-ROUND.hmm
     #[arg(long, value_name = "PREFIX")]

@@ -201,7 +201,7 @@ impl SearchOptions {
         };
         let name = text::word(&profile.label.name);
         Err(Error::Refused(format!(
-            "profile {name} has no {missing} cutoff; give -E or -T for such profiles to fall back on"
+            "profile {name} has no {missing} cutoff; `malleus search` takes -E or -T for such profiles to fall back on"
         )))
     }
 }
