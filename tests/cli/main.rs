@@ -3,6 +3,7 @@
 //! The tests in [`peers`] need HMMER, samtools and Biopython: `cargo test --test cli -- --ignored`.
 
 mod band;
+mod docs;
 mod emit;
 mod errors;
 mod formats;

@@ -2,18 +2,10 @@
 
 use crate::support::{Folder, assert_says};
 
-/// The commands that `--help` lists.
-fn commands(folder: &Folder) -> Vec<String> {
-    let help = folder.out("--help");
-    let lines = help.lines().skip_while(|&line| line != "Commands:").take_while(|line| !line.is_empty());
-    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    names.filter(|&name| !["", "help"].contains(&name)).map(String::from).collect()
-}
-
 #[test]
 fn every_shell_is_told_of_every_command() {
     let folder = Folder::new();
-    let commands = commands(&folder);
+    let commands = folder.commands();
     assert!(commands.len() > 10);
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
         let script = folder.out(&format!("completions {shell}"));
@@ -46,7 +38,7 @@ fn each_command_has_a_page() {
     let folder = Folder::new();
     folder.run("man share/man1");
     assert_eq!(folder.read("share/man1/malleus.1"), folder.out("man"));
-    for command in commands(&folder) {
+    for command in folder.commands() {
         assert_says(&folder.read(&format!("share/man1/malleus-{command}.1")), &[".SH SYNOPSIS", "threads"]);
     }
     assert_says(&folder.error("man globins.afa"), &["cannot make globins.afa"]);
@@ -66,7 +58,7 @@ fn man_renders_the_pages_without_warnings() {
     };
     assert_says(&render("malleus"), &["malleus-search(1)", "Malleus Manual", "--shard 2/8", "EXIT STATUS"]);
     assert_says(&render("malleus-search"), &["malleus search", "--shard", "--cutoff"]);
-    for command in commands(&folder) {
+    for command in folder.commands() {
         assert_says(&render(&format!("malleus-{command}")), &["NAME", "OPTIONS"]);
     }
 }

@@ -68,10 +68,8 @@ impl Folder {
     #[cfg(target_os = "linux")]
     #[track_caller]
     pub fn shell(&self, code: i32, script: &str) -> Printed {
-        let program = PathBuf::from(env!("CARGO_BIN_EXE_malleus"));
-        let path = format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut bash = std::process::Command::new("bash");
-        bash.current_dir(&self.0).env("PATH", path).args(["-e", "-o", "pipefail", "-c", script]);
+        bash.current_dir(&self.0).env("PATH", search_path()).args(["-e", "-o", "pipefail", "-c", script]);
         let output = bash.output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(code), "{script}\n{err}");
@@ -95,6 +93,21 @@ impl Folder {
     pub fn error(&self, line: &str) -> String {
         self.pipe(1, line, "").err
     }
+
+    /// The commands that `--help` lists.
+    pub fn commands(&self) -> Vec<String> {
+        let help = self.out("--help");
+        let lines = help.lines().skip_while(|&line| line != "Commands:").take_while(|line| !line.is_empty());
+        let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        names.filter(|&name| !["", "help"].contains(&name)).map(String::from).collect()
+    }
+}
+
+/// A `PATH` that leads to `malleus` first.
+#[cfg(unix)]
+pub fn search_path() -> String {
+    let program = PathBuf::from(env!("CARGO_BIN_EXE_malleus"));
+    format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap())
 }
 
 fn fixture(path: &str) -> PathBuf {
