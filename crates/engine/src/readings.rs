@@ -15,6 +15,21 @@ pub struct ReadingOptions {
     pub genetic_code: GeneticCode,
 }
 
+impl ReadingOptions {
+    /// How many strands are tried.
+    pub fn strand_count(self) -> u64 {
+        self.strands().count() as u64
+    }
+
+    pub(crate) fn strands(self) -> impl Iterator<Item = Strand> {
+        [Strand::Plus, Strand::Minus].into_iter().filter(move |&strand| self.reads(strand))
+    }
+
+    pub(crate) fn reads(self, strand: Strand) -> bool {
+        self.strand.is_none_or(|only| only == strand)
+    }
+}
+
 /// The readings of one sequence, in memory that is reused for the next.
 #[derive(Default)]
 pub(crate) struct Readings {
@@ -47,9 +62,7 @@ impl Readings {
 
     /// Reads `letters`, which are of `alphabet`, for a profile of the alphabet `profile`.
     pub fn read(&mut self, letters: &[u8], alphabet: Alphabet, profile: Alphabet, options: &ReadingOptions) {
-        let strands = [Strand::Plus, Strand::Minus]
-            .into_iter()
-            .filter(|&s| options.strand.is_none_or(|only| only == s));
+        let strands = options.strands();
         let on = |strand, frame| Reading { strand: Some(strand), frame };
         self.kinds.clear();
         match (alphabet.is_nucleotide(), profile.is_nucleotide()) {

@@ -52,7 +52,7 @@ impl Plan {
     }
 
     pub fn strands(&self) -> u64 {
-        if self.report.is_windowed && self.options.reading.strand.is_none() { 2 } else { 1 }
+        if self.report.is_windowed { self.options.reading.strand_count() } else { 1 }
     }
 
     pub fn run(self, call: &Call) -> Result<()> {

@@ -11,7 +11,7 @@ use malleus_core::domains::{Finder, Scoring};
 use malleus_core::filter::Ungapped;
 use malleus_core::{Domain, Op, Path, Scorer};
 
-use super::blocks::{Targets, open_frames};
+use super::targets::{Targets, open_frames};
 
 /// A piece that lacks fewer columns than this at one end has nothing to find there.
 const SHORTEST_PIECE: usize = 10;

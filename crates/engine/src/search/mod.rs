@@ -7,6 +7,7 @@
 
 mod best;
 mod blocks;
+mod cutting;
 mod frameshifts;
 mod options;
 mod pursuit;
@@ -15,6 +16,7 @@ mod report;
 mod rounds;
 mod scan;
 mod shards;
+mod targets;
 mod windows;
 
 use std::sync::Arc;
@@ -29,7 +31,8 @@ pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
 pub use rounds::{Iterated, Round, Rounds, alignments, search_in_rounds};
 pub use shards::{Merged, Part, Shard, merge, search_shard};
 
-use self::blocks::{Block, Cutting};
+use self::blocks::Block;
+use self::cutting::Cutting;
 use self::scan::Scanner;
 use self::shards::Dealer;
 use crate::profiles::common_alphabet;

@@ -7,8 +7,8 @@ use malleus_core::filter::{Candidate, Cascade, CascadeWorkspace, Passes};
 use malleus_core::{Band, Domain, Hit, Profile, Survey};
 use malleus_io::Summary;
 
-use super::blocks::{Targets, Track};
 use super::frameshifts::Joiner;
+use super::targets::{Targets, Track};
 use super::windows::{self, Window};
 use super::{SearchOptions, TRANSLATED_LENGTH};
 

@@ -41,7 +41,7 @@ pub(super) fn least_bits(
 pub(super) fn keep_passing(hits: &mut Vec<Hit>, space: Space, profiles: &[Summary], options: &SearchOptions) {
     hits.retain_mut(|hit| {
         let (profile, is_whole) = (&profiles[hit.query], hit.reading.strand.is_none());
-        let own_bases = hit.target.length as u64 * if options.reading.strand.is_some() { 1 } else { 2 };
+        let own_bases = hit.target.length as u64 * options.reading.strand_count();
         let space = if options.is_scan { Space { bases: own_bases, ..space } } else { space };
         let chances = chances(profile, is_whole, space, profiles.len(), options);
         hit.evalue = log_pvalue(profile, hit.bits).exp() * chances;

@@ -6,8 +6,8 @@ use malleus_core::filter::{Bank, Cascade, Passes, Peak, Ungapped};
 use malleus_core::{Hit, Level, Profile};
 use malleus_io::{Library, Summary};
 
-use super::blocks::Targets;
 use super::pursuit::{Memory, Pursuit};
+use super::targets::Targets;
 use super::windows::{self, STRIDE, Window};
 use super::{SearchOptions, Space, report};
 use crate::Result;

@@ -16,7 +16,8 @@ use super::shares::Shares;
 use super::{Fingerprint, Part, groups};
 use crate::Result;
 use crate::search::Space;
-use crate::search::blocks::{Cutting, Hand, Segment, known_stretches};
+use crate::search::cutting::{Cutting, Segment, known_stretches};
+use crate::search::targets::Hand;
 use crate::sequences::Portion;
 
 /// Longer nucleotide sequences are dealt by segment and strand. No segment is shorter than this.
@@ -112,8 +113,8 @@ impl Dealer {
     ) {
         let known = known_stretches(batch.get(segment.record).residues, segment.bases.clone());
         let bases = known.iter().map(ExactSizeIterator::len).sum();
-        for strand in [Strand::Plus, Strand::Minus] {
-            if cutting.reads(strand) && self.takes(bases) {
+        for strand in cutting.reading.strands() {
+            if self.takes(bases) {
                 hands.push(self.hand(batch.clone(), Some((segment.clone(), strand)), vec![index]));
             }
         }
