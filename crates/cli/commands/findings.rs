@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use malleus_engine::choices::HIT_FORMATS;
-use malleus_engine::search::{Iterated, alignments};
+use malleus_engine::search::{Findings, alignments};
 use malleus_io::hmmer::{HitTable, write_hit_table};
 use malleus_io::{
     AlignmentFormat, AlignmentStyle, AlignmentWriter, HitFormat, Output, ProfileFormat, write_hits,
@@ -102,11 +102,11 @@ impl Files {
         }
     }
 
-    pub fn write(self, Iterated { found, profiles, first_rows }: Iterated, layout: Layout) -> Result<()> {
+    pub fn write(self, Findings { found, profiles, first_rows }: Findings, layout: Layout) -> Result<()> {
         let (mut main, [mut alignment, mut saved, mut tblout, mut domtblout]) = (self.main, self.extras);
         let style = screen_style(&main);
         write_hits(&mut main, &found.hits, layout.format, style)?;
-        let per_target = if layout.is_nucleotide { HitTable::Nucleotide } else { HitTable::Targets };
+        let per_target = HitTable::of_targets(layout.is_nucleotide);
         for (file, table) in [(&mut tblout, per_target), (&mut domtblout, HitTable::Domains)] {
             file.iter_mut().try_for_each(|file| write_hit_table(file, &found.hits, table, false))?;
         }

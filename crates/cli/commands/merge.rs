@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use malleus_engine::choices::{HIT_FORMATS, choose};
-use malleus_engine::search::{Iterated, merge};
+use malleus_engine::search::{Findings, merge};
 use malleus_io::{HitFormat, Input};
 
 use super::findings::{Layout, Outputs};
@@ -39,7 +39,7 @@ pub fn run(Arguments { shards, best, outputs }: &Arguments, session: &Session) -
         is_nucleotide,
         only_included: wishes.only_included,
     };
-    files.write(Iterated { found: merged.found, profiles, first_rows }, layout)
+    files.write(Findings { found: merged.found, profiles, first_rows }, layout)
 }
 
 /// What a shard's command line says about the output, which it does not write itself.

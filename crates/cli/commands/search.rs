@@ -5,15 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::error::ErrorKind;
-use malleus_core::estimate::Recipe;
 use malleus_core::filter::Stringency;
 use malleus_engine::choices::{CUTOFFS, MATRICES, QUERY_KINDS};
 use malleus_engine::search::{
-    CutoffKind, GivenThresholds, Iterated, Matrix, Part, QueryKind, QueryOptions, Round, Rounds,
-    SearchOptions, Threshold, load_queries, search, search_in_rounds, search_shard,
+    CutoffKind, GivenThresholds, Matrix, Part, Queries, QueryKind, QueryOptions, SearchOptions, Threshold,
+    find, load_queries, search_shard,
 };
 use malleus_engine::{Monitor, Sequences};
-use malleus_io::{Batch, HitFormat, Input, Library};
+use malleus_io::{HitFormat, Input};
 
 use super::findings::{Layout, Outputs};
 use super::merge::Wishes;
@@ -96,7 +95,7 @@ impl Arguments {
     fn thresholds(&self) -> GivenThresholds {
         let (limits, query) = (&self.limits, &self.query);
         GivenThresholds {
-            target: limits.evalue.map(Threshold::Evalue).or(limits.bits.map(Threshold::Bits)),
+            target: Threshold::either(limits.evalue, limits.bits),
             domain_evalue: limits.domain_evalue,
             include_evalue: query.include_evalue,
             rounds: query.rounds.get(),
@@ -117,7 +116,7 @@ impl Arguments {
         }
     }
 
-    fn queries(&self, session: &Session) -> Result<(Library, Option<Batch>)> {
+    fn queries(&self, session: &Session) -> Result<Queries> {
         let (kind, building, matrix) = (self.query.query_is, self.build.building(session), self.query.matrix);
         let options = QueryOptions { kind, building, matrix, ..QueryOptions::default() };
         Ok(load_queries(Input::open(&self.queries)?, &options, &*session.terminal)?)
@@ -144,31 +143,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let format = session.format(outputs.format, HitFormat::from_extension)?.unwrap_or_default();
     let files = outputs.create(session, &paths(&arguments.queries, &arguments.targets))?;
     let queries = arguments.queries(session)?;
-    let is_nucleotide = queries.0.summaries()[0].alphabet.is_nucleotide();
-    files.check(queries.0.summaries().len(), is_nucleotide)?;
+    let is_nucleotide = queries.is_nucleotide();
+    files.check(queries.library.summaries().len(), is_nucleotide)?;
 
     let (sequences, options) = (arguments.sequences(session), arguments.options());
-    let findings = if rounds > 1 || outputs.need_profiles() {
-        let tell = |round: Round| {
-            if rounds > 1 {
-                session.terminal.note(&round.summary());
-            }
-            Ok(())
-        };
-        search_in_rounds(
-            queries,
-            sequences,
-            &options,
-            Rounds { most: rounds, recipe: Recipe::default() },
-            tell,
-        )?
-    } else {
-        Iterated {
-            found: search(&queries.0, sequences, &options)?,
-            profiles: Vec::new(),
-            first_rows: Vec::new(),
-        }
-    };
+    let findings = find(&queries, sequences, &options, rounds, outputs.need_profiles())?;
     let only_included = arguments.thresholds().inclusion().is_some();
     files.write(findings, Layout { format, is_nucleotide, only_included })
 }

@@ -104,6 +104,11 @@ impl Hit {
         self.domains.iter().filter(|domain| domain.is_reported)
     }
 
+    /// The domains that are sure enough to build a profile from.
+    pub fn included(&self) -> impl Iterator<Item = &Domain> {
+        self.domains.iter().filter(|domain| domain.is_included)
+    }
+
     /// The domains for HMMER's tables.
     pub fn listed(&self) -> impl Iterator<Item = &Domain> {
         self.domains.iter().filter(|domain| domain.is_listed)

@@ -74,7 +74,7 @@ impl Hits {
         path: Option<std::path::PathBuf>,
         by_domain: bool,
     ) -> PyResult<Vec<u8>> {
-        let per_target = if self.setting.is_nucleotide { HitTable::Nucleotide } else { HitTable::Targets };
+        let per_target = HitTable::of_targets(self.setting.is_nucleotide);
         let (table, hits) = (if by_domain { HitTable::Domains } else { per_target }, self.hits.clone());
         write(py, self.setting.threads, path, move |out| write_hit_table(out, &hits, table, false))
     }

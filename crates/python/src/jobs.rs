@@ -5,16 +5,14 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::Arc;
 
 use malleus_core::Decoding;
-use malleus_core::estimate::Recipe;
 use malleus_core::filter::Stringency;
 use malleus_engine::choices::{CUTOFFS, DECODINGS, MATRICES, METHODS, MODES, QUERY_KINDS, TRANSITIONS};
 use malleus_engine::search::{
-    GivenThresholds, Iterated, QueryOptions, Round, Rounds, SearchOptions, Threshold, load_queries,
-    search_in_rounds,
+    Findings, GivenThresholds, Queries, QueryOptions, SearchOptions, Threshold, find, load_queries,
 };
 use malleus_engine::tables::{SCORE_COLUMNS, score_cells};
 use malleus_engine::{
-    AlignOptions, Building, Monitor, Score, ScoreOptions, TrainOptions, given_rows, name_of, reaches,
+    AlignOptions, Building, Score, ScoreOptions, TrainOptions, given_rows, name_of, reaches,
 };
 use pyo3::prelude::*;
 
@@ -101,7 +99,7 @@ pub fn score(
 pub fn search(py: Python, queries: Profiles, targets: Vec<Source>, options: Options) -> PyResult<Hits> {
     let (evalue, bits) = (options.positive("evalue")?, options.number("bits")?);
     let given = GivenThresholds {
-        target: evalue.map(Threshold::Evalue).or(bits.map(Threshold::Bits)),
+        target: Threshold::either(evalue, bits),
         domain_evalue: options.positive("domain_evalue").and_then(|_| options.get("domain_evalue"))?,
         include_evalue: options.positive("include_evalue")?,
         rounds: options.count("rounds")?.map_or(1, NonZeroUsize::get),
@@ -126,27 +124,14 @@ pub fn search(py: Python, queries: Profiles, targets: Vec<Source>, options: Opti
     };
     let (targets, threads) = (Targets::new(targets, &options)?, options.threads()?);
     run(py, threads, move |caller| {
-        let (library, singles) = match queries {
-            Profiles::Library(library) => (library.shared, None),
-            Profiles::File(source) => {
-                load_queries(source.open()?, &query, &**caller).map(|(all, singles)| (all.into(), singles))?
-            }
-            listed => (malleus_io::Library::new(listed.load(&[], &query.building)?).into(), None),
+        let queries = match queries {
+            Profiles::Library(library) => Queries { library: library.shared, singles: None },
+            Profiles::File(source) => load_queries(source.open()?, &query, &**caller)?,
+            listed => malleus_io::Library::new(listed.load(&[], &query.building)?).into(),
         };
-        let is_nucleotide = library.summaries().iter().any(|summary| summary.alphabet.is_nucleotide());
-        let sequences = targets.sequences(caller)?;
-        let Iterated { found, mut profiles, first_rows } = if given.rounds > 1 || singles.is_some() {
-            let rounds = Rounds { most: given.rounds, recipe: Recipe::default() };
-            search_in_rounds((library, singles), sequences, &how, rounds, |round: Round| {
-                if given.rounds > 1 {
-                    caller.note(&round.summary());
-                }
-                Ok(())
-            })?
-        } else {
-            let found = malleus_engine::search::search(&library, sequences, &how)?;
-            Iterated { found, profiles: Vec::new(), first_rows: Vec::new() }
-        };
+        let is_nucleotide = queries.is_nucleotide();
+        let Findings { found, mut profiles, first_rows } =
+            find(&queries, targets.sequences(caller)?, &how, given.rounds, false)?;
         profiles.truncate(first_rows.len());
         let aligns_only_included = given.inclusion().is_some();
         let setting = Setting { first_rows, is_nucleotide, aligns_only_included, threads };

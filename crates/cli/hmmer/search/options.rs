@@ -19,7 +19,7 @@ pub trait Group {
 
 /// Sets a threshold to whichever kind was given.
 fn set(threshold: &mut Threshold, evalue: Option<f64>, bits: Option<f64>) {
-    *threshold = evalue.map(Threshold::Evalue).or(bits.map(Threshold::Bits)).unwrap_or(*threshold);
+    *threshold = Threshold::either(evalue, bits).unwrap_or(*threshold);
 }
 
 /// The names of formats, and what each says of a query file. The content decides how it is read.

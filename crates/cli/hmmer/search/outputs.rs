@@ -98,14 +98,13 @@ impl<'a> Outputs<'a> {
 
     pub fn write_profiles(&mut self, library: &Library) -> Result<()> {
         let Some(file) = &mut self.profiles else { return Ok(()) };
-        let profile = |query| library.profile(query).map(Arc::unwrap_or_clone);
-        let profiles: Vec<_> = (0..library.summaries().len()).map(profile).collect::<Result<_, _>>()?;
+        let profiles: Vec<_> = library.profiles()?.into_iter().map(Arc::unwrap_or_clone).collect();
         Ok(write_profiles(file, &profiles, ProfileFormat::Hmm)?)
     }
 
     pub fn finish(mut self, hits: &[Hit]) -> Result<()> {
         let layout = self.plan.report;
-        let per_target = if layout.is_windowed { HitTable::Nucleotide } else { HitTable::Targets };
+        let per_target = HitTable::of_targets(layout.is_windowed);
         let curated = self.curated.as_mut().filter(|_| !layout.is_windowed);
         let tables = [
             (self.targets.as_mut(), Some(per_target)),
@@ -185,7 +184,7 @@ pub fn push_alignment(
             reading: Reading::default(),
             ..hit.row(domain)
         };
-        hit.domains.iter().filter(|domain| domain.is_included).map(row).collect::<Vec<_>>()
+        hit.included().map(row).collect::<Vec<_>>()
     };
     let rows: Vec<_> =
         query.map(|(_, row)| row.clone()).into_iter().chain(hits.iter().flat_map(rows_of)).collect();

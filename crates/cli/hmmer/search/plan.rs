@@ -6,9 +6,11 @@ use anyhow::{Result, bail};
 use malleus_core::filter::Passes;
 use malleus_core::{Alphabet, Hit};
 use malleus_engine::Sequences;
-use malleus_engine::search::{Found, QueryOptions, SearchOptions, Space, Threshold, load_queries, search};
+use malleus_engine::search::{
+    Found, Queries, QueryOptions, SearchOptions, Space, Threshold, load_queries, search,
+};
 use malleus_io::hmmer::{Party, Report, Statistics};
-use malleus_io::{Batch, Input, Library};
+use malleus_io::{Input, Library};
 
 use super::options::Group;
 use super::outputs::{Outputs, Paths};
@@ -58,7 +60,7 @@ impl Plan {
     pub fn run(self, call: &Call) -> Result<()> {
         let session = common::session(self.paths.report.clone(), None, &self.threads)?;
         let mut outputs = Outputs::create(&self, call, &session)?;
-        let ((library, _), sequences) = self.open(&session)?;
+        let (Queries { library, .. }, sequences) = self.open(&session)?;
         let found = search(&library, sequences, &self.options)?;
         outputs.write_answers(&self.answers(&library, &found))?;
         outputs.write_profiles(&library)?;
@@ -76,12 +78,12 @@ impl Plan {
         [pressed.unwrap_or_else(|| profiles.clone()), sequences.clone()]
     }
 
-    /// The profiles, with the sequences that they are if they are single ones, and the sequences to search.
-    pub fn open(&self, session: &Session) -> Result<((Library, Option<Batch>), Sequences)> {
+    /// The profiles, and the sequences to search.
+    pub fn open(&self, session: &Session) -> Result<(Queries, Sequences)> {
         let [profiles, sequences] = &self.inputs();
-        let (library, singles) = load_queries(Input::open(profiles)?, &self.query, &malleus_engine::Silent)?;
-        let alphabet = library.summaries()[0].alphabet;
-        match (self.takes_sequences, singles.is_some(), self.report.is_windowed) {
+        let queries = load_queries(Input::open(profiles)?, &self.query, &malleus_engine::Silent)?;
+        let alphabet = queries.library.summaries()[0].alphabet;
+        match (self.takes_sequences, queries.singles.is_some(), self.report.is_windowed) {
             (true, false, _) => bail!("{}: expected sequences, but found profiles", profiles.display()),
             (false, true, false) => bail!("{}: expected profiles, but found sequences", profiles.display()),
             (.., true) if alphabet == Alphabet::Protein => {
@@ -92,7 +94,7 @@ impl Plan {
         let mut sequences = session.sequences(std::slice::from_ref(sequences), None);
         // HMMER never translates, so a peptide that looks like DNA stays a peptide.
         sequences.alphabet = Some(alphabet);
-        Ok(((library, singles), sequences))
+        Ok((queries, sequences))
     }
 
     fn answers<'a>(&self, library: &'a Library, found: &'a Found) -> Vec<Answer<'a>> {

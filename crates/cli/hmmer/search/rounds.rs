@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use malleus_core::Hit;
 use malleus_engine::search::{Round, Rounds, SearchOptions, search_in_rounds};
 use malleus_io::hmmer::Party;
 use malleus_io::{Output, ProfileFormat, write_profiles};
@@ -53,13 +54,11 @@ impl Jackhmmer {
             plan: &plan,
             session: &session,
             most: rounds.most,
-            parts: vec![Parts::default(); queries.0.summaries().len()],
+            parts: vec![Parts::default(); queries.library.summaries().len()],
             checkpoints: [(self.chkhmm, Vec::new()), (self.chkali, Vec::new())],
         };
-        let found = search_in_rounds(queries, sequences, &plan.options, rounds, |round| {
-            journal.add(&round).map_err(|error| malleus_engine::Error::Refused(error.to_string()))
-        })?
-        .found;
+        let found =
+            search_in_rounds(&queries, sequences, &plan.options, rounds, |round| journal.add(&round))?.found;
         journal.parts.iter().try_for_each(|parts| outputs.write(parts))?;
         outputs.more.extend(journal.checkpoints.into_iter().flat_map(|(_, files)| files));
         outputs.finish(&found.hits)
@@ -89,9 +88,7 @@ impl Journal<'_> {
             file.write_all(&text)?;
         }
 
-        let rows = |hits: &[malleus_core::Hit]| {
-            1 + hits.iter().flat_map(|hit| &hit.domains).filter(|domain| domain.is_included).count()
-        };
+        let rows = |hits: &[Hit]| 1 + hits.iter().flat_map(Hit::included).count();
         let (parts, before, columns) = (&mut self.parts[round.query], rows(earlier), profile.len());
         let out = &mut parts.report;
         if number == 1 {

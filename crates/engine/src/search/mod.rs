@@ -8,6 +8,7 @@
 mod best;
 mod blocks;
 mod cutting;
+mod findings;
 mod frameshifts;
 mod options;
 mod pursuit;
@@ -26,9 +27,10 @@ use malleus_core::{Alphabet, Hit, Target};
 use malleus_io::Library;
 use serde::{Deserialize, Serialize};
 
+pub use findings::{Findings, alignments, find};
 pub use options::{CutoffKind, GivenThresholds, SearchOptions, Threshold, Thresholds};
-pub use queries::{Matrix, QueryKind, QueryOptions, load_queries};
-pub use rounds::{Iterated, Round, Rounds, alignments, search_in_rounds};
+pub use queries::{Matrix, Queries, QueryKind, QueryOptions, load_queries};
+pub use rounds::{Round, Rounds, search_in_rounds};
 pub use shards::{Merged, Part, Shard, merge, search_shard};
 
 use self::blocks::Block;

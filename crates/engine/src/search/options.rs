@@ -17,6 +17,11 @@ pub enum Threshold {
 }
 
 impl Threshold {
+    /// Whichever of the two was given.
+    pub fn either(evalue: Option<f64>, bits: Option<f64>) -> Option<Self> {
+        evalue.map(Self::Evalue).or(bits.map(Self::Bits))
+    }
+
     pub(super) fn passes(self, bits: f32, evalue: f64) -> bool {
         match self {
             Self::Evalue(most) => evalue <= most,
@@ -155,6 +160,9 @@ impl GivenThresholds {
 }
 
 impl SearchOptions {
+    /// What is included in later rounds unless the user says otherwise; stricter, since errors multiply.
+    pub const ROUND_INCLUSION: Threshold = Threshold::Evalue(0.001);
+
     pub(super) fn is_filtered(&self) -> bool {
         self.stringency.is_none_or(|stringency| stringency.pvalues[0] < 1.0)
     }

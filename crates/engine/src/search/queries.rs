@@ -1,9 +1,11 @@
 //! Queries from whatever the user has: profiles, an index, alignments or single sequences.
 
+use std::sync::Arc;
+
 use bio::scores;
 use malleus_core::estimate::Substitutions;
-use malleus_core::{Alphabet, Label, Profile};
-use malleus_io::{Batch, Input, Kind, Library, SequenceReader, read_alignments};
+use malleus_core::{Aligned, Alphabet, Label, Op, Profile};
+use malleus_io::{Batch, Input, Kind, Library, Record, SequenceReader, read_alignments};
 
 use crate::profiles::calibrated;
 use crate::{Building, Error, Monitor, Result, Stop, load_profiles};
@@ -46,17 +48,46 @@ pub struct QueryOptions {
     pub gap_extend: Option<f32>,
 }
 
-/// The queries of a file, and the sequences that they are if they are single ones.
+/// What a search looks for.
+pub struct Queries {
+    /// Their profiles.
+    pub library: Arc<Library>,
+    /// The sequences that they are, if they are single ones.
+    pub singles: Option<Batch>,
+}
+
+impl From<Library> for Queries {
+    fn from(library: Library) -> Self {
+        Self { library: library.into(), singles: None }
+    }
+}
+
+impl Queries {
+    /// Whether they are nucleotides. A search refuses a mixture.
+    pub fn is_nucleotide(&self) -> bool {
+        self.library.summaries().iter().any(|summary| summary.alphabet.is_nucleotide())
+    }
+
+    pub(super) fn first_rows(&self) -> Vec<Aligned> {
+        self.singles.iter().flat_map(Batch::iter).map(first_row).collect()
+    }
+}
+
+/// A single sequence as the first row of its alignment.
+pub(super) fn first_row(record: Record) -> Aligned {
+    let (name, description, length) =
+        (record.name.to_owned(), record.description.to_owned(), record.residues.len());
+    let path = [(Op::Match, length)].into_iter().collect();
+    Aligned { name, description, length, residues: record.residues.to_vec(), path, ..Aligned::default() }
+}
+
+/// The queries of a file: profiles, an index, alignments or single sequences.
 ///
 /// FASTA is an alignment only if it has a gap and its rows line up.
-pub fn load_queries(
-    mut input: Input,
-    options: &QueryOptions,
-    monitor: &dyn Monitor,
-) -> Result<(Library, Option<Batch>)> {
+pub fn load_queries(mut input: Input, options: &QueryOptions, monitor: &dyn Monitor) -> Result<Queries> {
     let (file, mut kind) = (input.name().to_owned(), options.kind);
     match input.kind() {
-        _ if Library::can_open(&input) => return Ok((Library::open(input)?, None)),
+        _ if Library::can_open(&input) => return Ok(Library::open(input)?.into()),
         Kind::Profiles => kind = None,
         Kind::Sequences => kind = Some(QueryKind::Sequences),
         Kind::Fasta if kind.is_none() => {
@@ -65,7 +96,7 @@ pub fn load_queries(
                 let copy = || Input::from_bytes(&file, text.clone());
                 let built = load_profiles(copy()?, &options.building);
                 if built.is_ok() || !read_alignments(copy()?).is_err_and(|error| error.is_unaligned()) {
-                    return Ok((Library::new(built?), None));
+                    return Ok(Library::new(built?).into());
                 }
             }
             kind = Some(QueryKind::Sequences);
@@ -74,7 +105,7 @@ pub fn load_queries(
         _ => {}
     }
     if kind != Some(QueryKind::Sequences) {
-        return Ok((Library::new(load_profiles(input, &options.building)?), None));
+        return Ok(Library::new(load_profiles(input, &options.building)?).into());
     }
     let records = SequenceReader::new(input, options.building.alphabet, None)?.read_all()?;
     let mut batch = Batch::new(records.alphabet());
@@ -87,7 +118,7 @@ pub fn load_queries(
         }
     }
     let substitutions = options.substitutions(batch.alphabet());
-    let profile = |record: malleus_io::Record| {
+    let profile = |record: Record| {
         Stop::current().check()?;
         let (name, length) = (record.name.to_owned(), record.residues.len());
         if !(1..=Profile::MAX_LENGTH).contains(&length) {
@@ -100,7 +131,7 @@ pub fn load_queries(
         Ok(substitutions.profile(Label { name, description, ..Label::default() }, record.residues))
     };
     let profiles = batch.iter().map(profile).collect::<Result<_>>()?;
-    Ok((Library::new(calibrated(profiles)?), Some(batch)))
+    Ok(Queries { library: Library::new(calibrated(profiles)?).into(), singles: Some(batch) })
 }
 
 fn has_gap(fasta: &[u8]) -> bool {

@@ -3,17 +3,15 @@
 //! A profile keeps its query's columns. All queries that still find something new share each pass over the
 //! targets, and only the hits' aligned residues are held.
 
-use std::borrow::Borrow;
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use malleus_core::estimate::{PathRows, Recipe};
 use malleus_core::filter::Passes;
-use malleus_core::{Aligned, Hit, Op, Profile};
-use malleus_io::{Batch, Library};
+use malleus_core::{Aligned, Hit, Profile};
+use malleus_io::Library;
 use rayon::prelude::*;
 
-use super::{Found, SearchOptions, Threshold, report, search};
+use super::{Findings, Found, Queries, SearchOptions, report, search};
 use crate::profiles::calibrated;
 use crate::{Error, Result, Sequences};
 
@@ -48,38 +46,18 @@ pub struct Round<'a> {
     pub new_targets: usize,
 }
 
-impl Round<'_> {
-    /// One line for the user.
-    pub fn summary(&self) -> String {
-        let Self { profile, number, new_targets, .. } = self;
-        let included = self.hits.iter().filter(|hit| hit.is_included).count();
-        format!("{}, round {number}: {included} included, {new_targets} new", profile.label.name)
-    }
-}
-
-/// The end of an iterated search.
-pub struct Iterated {
-    /// The hits of each query's last round.
-    pub found: Found,
-    /// The profiles that found them.
-    pub profiles: Vec<Arc<Profile>>,
-    /// Each query as the first row of its alignment, if the queries are single sequences.
-    pub first_rows: Vec<Aligned>,
-}
-
 /// Searches until no query finds a new target, and tells `watch` of each query's each round.
-pub fn search_in_rounds(
-    (library, singles): (impl Borrow<Library>, Option<Batch>),
+///
+/// An error from `watch` ends the search, and is handed back as it is.
+pub fn search_in_rounds<E: From<Error>>(
+    queries: &Queries,
     mut sequences: Sequences,
     options: &SearchOptions,
     Rounds { most: rounds, recipe }: Rounds,
-    mut watch: impl FnMut(Round) -> Result<()>,
-) -> Result<Iterated> {
-    let library: &Library = library.borrow();
-    let first_rows: Vec<_> = singles.iter().flat_map(Batch::iter).map(first_row).collect();
-    let mut profiles = (0..library.summaries().len())
-        .map(|query| Ok(library.profile(query)?))
-        .collect::<Result<Vec<_>>>()?;
+    mut watch: impl FnMut(Round) -> std::result::Result<(), E>,
+) -> std::result::Result<Findings, E> {
+    let (library, first_rows) = (&*queries.library, queries.first_rows());
+    let mut profiles = library.profiles().map_err(Error::from)?;
     let (mut later, mut active): (_, Vec<_>) = (None, (0..profiles.len()).collect());
     let mut latest = vec![Vec::<Hit>::new(); profiles.len()];
     let mut all = Found { passes: vec![Passes::default(); profiles.len()], ..Found::default() };
@@ -125,44 +103,13 @@ pub fn search_in_rounds(
             .par_iter()
             .map(|&query| rebuild(&recipe, &profiles[query], first_rows.get(query), &latest[query]));
         let library = later.insert(Library::new(calibrated(rebuilt.collect::<Result<_>>()?)?));
-        for (place, &query) in active.iter().enumerate() {
-            profiles[query] = library.profile(place)?;
+        for (&query, profile) in active.iter().zip(library.profiles().map_err(Error::from)?) {
+            profiles[query] = profile;
         }
     }
     all.hits = latest.into_iter().flatten().collect();
     report::narrow(&mut all.hits, options);
-    Ok(Iterated { found: all, profiles, first_rows })
-}
-
-/// The domains as an alignment for each query that has any rows, in the queries' order. A query that is a
-/// single sequence comes first in its own.
-pub fn alignments<'a>(
-    (profiles, first_rows): (&'a [Arc<Profile>], &[Aligned]),
-    hits: &'a [Hit],
-    only_included: bool,
-) -> impl Iterator<Item = (&'a Arc<Profile>, Vec<Aligned>)> + use<'a> {
-    let firsts = profiles.iter().zip(first_rows).map(|(profile, row)| (profile, vec![row.clone()]));
-    let mut all: BTreeMap<_, _> = firsts.enumerate().collect();
-    for hit in hits {
-        let domains = hit.domains.iter();
-        let rows = &mut all.entry(hit.query).or_insert((&hit.profile, Vec::new())).1;
-        let kept =
-            domains.filter(|domain| if only_included { domain.is_included } else { domain.is_reported });
-        rows.extend(kept.map(|domain| hit.row(domain)));
-    }
-    all.into_values().filter(|(_, rows)| !rows.is_empty())
-}
-
-impl SearchOptions {
-    /// What is included in later rounds unless the user says otherwise; stricter, since errors multiply.
-    pub const ROUND_INCLUSION: Threshold = Threshold::Evalue(0.001);
-}
-
-pub(super) fn first_row(record: malleus_io::Record) -> Aligned {
-    let (name, description, length) =
-        (record.name.to_owned(), record.description.to_owned(), record.residues.len());
-    let path = [(Op::Match, length)].into_iter().collect();
-    Aligned { name, description, length, residues: record.residues.to_vec(), path, ..Aligned::default() }
+    Ok(Findings { found: all, profiles, first_rows })
 }
 
 /// The included targets; in nucleotides, the included places to within a profile's length.
@@ -177,7 +124,7 @@ fn rebuild(
     first_row: Option<&Aligned>,
     hits: &[Hit],
 ) -> Result<Profile> {
-    let domains = hits.iter().flat_map(|hit| &hit.domains).filter(|domain| domain.is_included);
+    let domains = hits.iter().flat_map(Hit::included);
     let rows = first_row
         .map(|row| (&row.residues[..], &row.path))
         .into_iter()

@@ -126,6 +126,11 @@ impl Library {
         }
     }
 
+    /// Every whole profile.
+    pub fn profiles(&self) -> Result<Vec<Arc<Profile>>> {
+        (0..self.summaries.len()).map(|index| self.profile(index)).collect()
+    }
+
     pub(crate) fn decode(&self, index: usize) -> Result<Profile> {
         match &self.storage {
             Storage::Memory(profiles) => Ok(Profile::clone(&profiles[index].0)),

@@ -9,7 +9,7 @@ use malleus_io::{Input, Record, StoredHit, read_shard};
 use rayon::prelude::*;
 
 use super::{Part, Query, Run, Shard};
-use crate::search::rounds::first_row;
+use crate::search::queries::first_row;
 use crate::search::{Found, SearchOptions, best, report};
 use crate::{Error, Result};
 

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use malleus_core::filter::Passes;
-use malleus_io::{Batch, Library, StoredHit, StoredProfile, write_shard};
+use malleus_io::{StoredHit, StoredProfile, write_shard};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub use merge::{Merged, merge};
 pub use part::Part;
 
 use self::run::{Fingerprint, Run};
-use super::{SearchOptions, gather, report};
+use super::{Queries, SearchOptions, gather, report};
 use crate::{Error, Result, Sequences};
 
 /// What one part of a search has found.
@@ -59,11 +59,11 @@ struct Counts {
     forward: u64,
 }
 
-/// Does one part of a search with the queries of [`load_queries`](super::load_queries).
+/// Does one part of a search.
 ///
 /// `notes` are the caller's own settings, by name. All shards must agree in them, and merging hands them back.
 pub fn search_shard(
-    (library, singles): &(Library, Option<Batch>),
+    Queries { library, singles }: &Queries,
     sequences: Sequences,
     options: &SearchOptions,
     part: Part,

@@ -20,6 +20,13 @@ pub enum HitTable {
     Nucleotide,
 }
 
+impl HitTable {
+    /// The table of `--tblout`.
+    pub fn of_targets(is_nucleotide: bool) -> Self {
+        if is_nucleotide { Self::Nucleotide } else { Self::Targets }
+    }
+}
+
 /// Writes a table. With `is_scan` the profiles are called the targets, as hmmscan has it.
 pub fn write_hit_table(out: &mut dyn Write, hits: &[Hit], table: HitTable, is_scan: bool) -> Result<()> {
     let widest = |side: usize, least: usize| {
@@ -113,8 +120,7 @@ fn headings(table: HitTable, is_scan: bool) -> (&'static str, &'static [(&'stati
 fn target_numbers(hit: &Hit) -> String {
     let best = best_scores(hit);
     let (survey, all) = (hit.survey, hit.domains.len());
-    let (listed, included) =
-        (hit.listed().count(), hit.domains.iter().filter(|domain| domain.is_included).count());
+    let (listed, included) = (hit.listed().count(), hit.included().count());
     format!(
         "{} {best} {:5.1} {:3} {:3} {:3} {all:3} {all:3} {listed:3} {included:3}",
         scores(hit.evalue, hit.bits, hit.bias),
