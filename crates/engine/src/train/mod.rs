@@ -7,7 +7,7 @@
 mod start;
 mod steps;
 
-use malleus_core::estimate::Dilution;
+use malleus_core::estimate::{Dilution, PathRows};
 use malleus_core::{Aligned, Alphabet, Label, Profile, Reading, Strand, limits};
 use malleus_io::Batch;
 use rand::SeedableRng;
@@ -70,11 +70,12 @@ pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
     let longest = if options.from.is_some() { limits::ALIGNED_RESIDUES } else { limits::PROFILE_COLUMNS };
     let batch = sequences.read_all(options.from.as_ref().map(|profile| profile.alphabet), longest)?;
     let members: Vec<_> = batch.iter().map(|record| Member::new(record.residues, batch.alphabet())).collect();
-    let mut shuffled: Vec<_> = members.iter().filter(|member| !member.letters[0].is_empty()).collect();
-    if shuffled.is_empty() {
+    let mut order: Vec<_> = (0..members.len()).filter(|&at| !members[at].letters[0].is_empty()).collect();
+    if order.is_empty() {
         return Err(Error::Refused("there are no sequences to train on".into()));
     }
-    shuffled.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
+    order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
+    let shuffled: Vec<_> = order.iter().map(|&at| &members[at]).collect();
     let sample = |most: usize| &shuffled[..most.min(shuffled.len())];
     let alphabet = options.from.as_ref().map_or(batch.alphabet(), |profile| profile.alphabet);
     let trainer = Trainer {
@@ -108,7 +109,9 @@ pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
     // Diluted counts align remote members better, but whole ones describe the family as it is.
     let rows = rows_of(&batch, &members, &trainer, &profile)?;
     monitor.note(&format!("aligned {} sequences after {} steps on all of them", rows.len(), objective.len()));
-    profile = Trainer { dilution: Dilution::None, ..trainer }.refine(profile, &shuffled, 0)?.0;
+    let paths = order.iter().map(|&at| (&rows[at].residues[..], &rows[at].path));
+    let paths = PathRows { rows: paths.collect(), alphabet, columns: profile.len() };
+    profile = Trainer { dilution: Dilution::None, ..trainer }.reestimate(&profile, &shuffled, &paths)?;
     profile.label = options
         .from
         .as_ref()

@@ -119,9 +119,7 @@ impl Trainer {
     /// when one gains next to nothing; one that loses, as the band or a fragment's entry may cause, is not taken.
     pub fn refine(&self, profile: Profile, members: &[&Member], steps: usize) -> Result<(Profile, Vec<f64>)> {
         let (placed, total) = (self.place(&profile, members)?, members.len() as f64);
-        let rows = self.rows(&profile, members, &placed);
-        let weights = position_weights(&rows, Some(&rows.marked()));
-        let counts = self.count(&profile, members, &weights)?.1;
+        let (weights, counts) = self.weigh(&profile, members, &self.rows(&profile, members, &placed))?;
         let prior = counts.prior(total, self.dilution);
         let (mut profile, mut objective) = (counts.estimate(&prior), Vec::<f64>::new());
         let mut next = profile.clone();
@@ -138,6 +136,23 @@ impl Trainer {
             }
         }
         Ok((profile, objective))
+    }
+
+    /// Re-estimates a profile once, from members whose rows on it are known.
+    pub fn reestimate(&self, profile: &Profile, members: &[&Member], rows: &PathRows) -> Result<Profile> {
+        let (_, counts) = self.weigh(profile, members, rows)?;
+        Ok(counts.estimate(&counts.prior(members.len() as f64, self.dilution)))
+    }
+
+    /// The weights that the members' rows give them, and their counts.
+    fn weigh(&self, profile: &Profile, members: &[&Member], rows: &PathRows) -> Result<(Vec<f64>, Counts)> {
+        let weights = position_weights(rows, Some(&rows.marked()));
+        let counts = match self.method {
+            Method::Viterbi => Counts::of_paths(rows, &weights, self.nine),
+            // Posteriors are too large to keep until the weights are known, so they are worked out again.
+            Method::BaumWelch => self.count(profile, members, &weights)?.1,
+        };
+        Ok((weights, counts))
     }
 
     /// The weighted bits and counts of the members on a profile.
