@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let mut output = session.create(&inputs)?;
     let [mut scores] = session.create_extras([&arguments.scores], &inputs)?;
     let building = Building { calibrates: false, ..arguments.build.building(session) };
-    let profile = pick_profile(Input::open(&arguments.profile)?, arguments.name.as_ref(), &building)?;
+    let profile = pick_profile(Input::open(&arguments.profile)?, arguments.name.as_deref(), &building)?;
     let mut options = AlignOptions {
         mode: arguments.mode,
         decoding: arguments.decode,

@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let number = number.unwrap_or(1);
     let building = Building { alphabet: session.alphabet, calibrates: false, ..build.building(session) };
     if let Some(format) = format {
-        let profile = pick_profile(Input::open(profiles)?, name.as_ref(), &building)?;
+        let profile = pick_profile(Input::open(profiles)?, name.as_deref(), &building)?;
         let writer = AlignmentWriter::new(&profile, format, screen_style(&output))?;
         let mut sink = writer.begin(&mut output)?;
         emit(&profile, number, *seed, |rows| writer.prepare(rows), |prepared| Ok(sink.write(prepared)?))?;

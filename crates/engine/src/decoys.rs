@@ -4,7 +4,7 @@ use std::io::Write;
 
 use malleus_markov::{Chain, Emission, Smoothing};
 
-use crate::align::keyed_random;
+use crate::random::keyed_random;
 use crate::tracks::residues;
 use crate::{Result, Sequences, pipeline};
 

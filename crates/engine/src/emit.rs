@@ -3,7 +3,7 @@
 use malleus_core::{Aligned, Profile, Reading, Strand, TargetModel};
 use malleus_io::text;
 
-use crate::align::keyed_random;
+use crate::random::keyed_random;
 use crate::{Result, pipeline};
 
 /// The residues and columns of one task: about a millisecond of work.

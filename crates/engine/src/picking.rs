@@ -1,9 +1,9 @@
-//! Picks what a job needs from a file that holds several profiles or alignments.
+//! Picks what a job needs from a file that holds several profiles.
 
-use malleus_core::{Aligned, Label, Profile};
-use malleus_io::{Input, aligned_rows, read_alignments};
+use malleus_core::{Label, Profile};
+use malleus_io::Input;
 
-use crate::{Building, Error, Result, load_profiles, match_columns_of};
+use crate::{Building, Error, Result, load_profiles};
 
 /// What picks a profile: its name, and its accession with or without the version.
 pub fn names_of(label: &Label) -> impl Iterator<Item = &str> {
@@ -29,28 +29,13 @@ pub fn pick_profiles(input: Input, names: &[String], building: &Building) -> Res
 }
 
 /// The one profile that a file holds or that a name picks.
-pub fn pick_profile(input: Input, name: Option<&String>, building: &Building) -> Result<Profile> {
+pub fn pick_profile(input: Input, name: Option<&str>, building: &Building) -> Result<Profile> {
     let file = input.name().to_owned();
-    let picked = pick_profiles(input, name.map_or(&[], std::slice::from_ref), building)?;
+    let picked = pick_profiles(input, name.map(str::to_owned).as_slice(), building)?;
     let cause = match <[Profile; 1]>::try_from(picked) {
         Ok([profile]) => return Ok(profile),
         Err(all) if name.is_some() => format!("{} profiles have that name; pick by accession", all.len()),
         Err(all) => format!("it holds {} profiles; pick one with --name", all.len()),
     };
     Err(Error::unusable(&file, cause))
-}
-
-/// The rows of the alignment that a profile was built from, or of one that was aligned to it.
-pub fn given_rows(input: Input, profile: &Profile) -> Result<Vec<Aligned>> {
-    let file = input.name().to_owned();
-    let alignments = read_alignments(input)?;
-    let mut named = alignments
-        .iter()
-        .filter(|alignment| alignments.len() == 1 || alignment.label.name == profile.label.name);
-    let rows =
-        named.find_map(|alignment| Some(aligned_rows(alignment, &match_columns_of(alignment, profile)?)));
-    rows.ok_or_else(|| {
-        let cause = "the profile was not built from this alignment, and it does not mark";
-        Error::unusable(&file, format!("{cause} {} match columns", profile.len()))
-    })
 }

@@ -104,23 +104,6 @@ pub fn build_profile(alignment: &Alignment, file: &str, building: &Building) -> 
     Ok(profile)
 }
 
-/// Which columns of an alignment are a profile's, if it is the one that the profile was built from, or one
-/// that was aligned to the profile.
-pub fn match_columns_of(alignment: &Alignment, profile: &Profile) -> Option<Vec<bool>> {
-    let is_source = profile.provenance.sequences == Some(alignment.rows.len() as u64);
-    let mapped = profile.provenance.columns.as_ref().filter(|_| is_source).and_then(|columns| {
-        let mut is_match = vec![false; alignment.width()];
-        for &column in columns {
-            *is_match.get_mut((column as usize).checked_sub(1)?)? = true;
-        }
-        Some(is_match)
-    });
-    let has_length =
-        |columns: &Vec<bool>| columns.iter().filter(|&&is_match| is_match).count() == profile.len();
-    let marked = alignment.marked.clone().filter(has_length);
-    marked.or(mapped.filter(has_length))
-}
-
 /// The alphabet that the first rows show.
 fn alphabet_of<'a>(alignments: impl IntoIterator<Item = &'a Alignment>) -> Option<Alphabet> {
     let (mut counts, mut cells) = (LetterCounts::default(), 0);

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use malleus_core::Alphabet;
 use malleus_io::{Batch, Chunk, Input, Kind, Phred, SequenceReader};
-use tempfile::NamedTempFile;
 
+use crate::source::Source;
 use crate::{Error, Monitor, Result, Silent, Stop, on_threads};
 
 /// Where a job's sequences come from.
@@ -22,23 +22,6 @@ pub struct Sequences {
     pub phred: Option<Phred>,
     /// Who hears about the files.
     pub monitor: Arc<dyn Monitor>,
-}
-
-enum Source {
-    Path(PathBuf),
-    Open(Box<Input>),
-    /// The copy of a pipe, with the pipe's name.
-    Spooled(String, Arc<NamedTempFile>),
-}
-
-impl Source {
-    fn open(self) -> Result<Input> {
-        Ok(match self {
-            Self::Path(path) => Input::open(path)?,
-            Self::Open(input) => *input,
-            Self::Spooled(name, file) => Input::open(file.path())?.called(&name),
-        })
-    }
 }
 
 /// Some records of one file, which any thread can parse.
@@ -81,35 +64,14 @@ impl Sequences {
 
     /// The size of the files as they are stored, if all are regular ones.
     pub(crate) fn stored_size(&self) -> Option<u64> {
-        let size = |source: &Source| match source {
-            Source::Path(path) => {
-                path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
-            }
-            Source::Open(input) => input.progress().total(),
-            Source::Spooled(_, file) => file.as_file().metadata().ok().map(|found| found.len()),
-        };
-        self.sources.iter().map(size).sum()
+        self.sources.iter().map(Source::stored_size).sum()
     }
 
-    /// The same sequences once more. What can be read only once is first copied to a temporary file.
+    /// The same sequences once more.
     pub(crate) fn again(&mut self) -> Result<Self> {
         let mut copies = VecDeque::new();
         for source in std::mem::take(&mut self.sources) {
-            let (kept, copy) = match source {
-                Source::Path(path) if path != Path::new("-") && path.is_file() => {
-                    (Source::Path(path.clone()), Source::Path(path))
-                }
-                Source::Spooled(name, file) => {
-                    (Source::Spooled(name.clone(), file.clone()), Source::Spooled(name, file))
-                }
-                source => {
-                    let (input, mut file) = (source.open()?, NamedTempFile::new()?);
-                    let name = input.name().to_owned();
-                    input.copy_to(&mut file)?;
-                    let file = Arc::new(file);
-                    (Source::Spooled(name.clone(), file.clone()), Source::Spooled(name, file))
-                }
-            };
+            let [kept, copy] = source.twice()?;
             self.sources.push_back(kept);
             copies.push_back(copy);
         }

@@ -53,7 +53,7 @@ pub fn align(
     let (name, least_bits): (Option<String>, _) = (options.get("name")?, options.number("min_bits")?);
     let targets = Targets::new(sequences, &options)?;
     run(py, threads, move |caller| {
-        let (profile, file) = profile.load(name.as_ref(), &building)?;
+        let (profile, file) = profile.load(name.as_deref(), &building)?;
         let (shown, placing) = match how.shown(&profile, &file)? {
             Cow::Borrowed(_) => (profile.clone(), Placing::Whole),
             Cow::Owned(codons) => (Arc::new(codons), Placing::Codons),

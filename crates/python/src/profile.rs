@@ -33,7 +33,7 @@ impl Profile {
     #[staticmethod]
     fn read(py: Python, source: OneProfile, options: Options) -> PyResult<Self> {
         let name: Option<String> = options.get("name")?;
-        run(py, options.threads()?, move |_| Ok(Self(source.load(name.as_ref(), &Default::default())?.0)))
+        run(py, options.threads()?, move |_| Ok(Self(source.load(name.as_deref(), &Default::default())?.0)))
     }
 
     #[staticmethod]

@@ -99,7 +99,7 @@ impl OneProfile {
     /// The profile, and what messages call its origin.
     pub fn load(
         self,
-        name: Option<&String>,
+        name: Option<&str>,
         building: &Building,
     ) -> Result<(Arc<malleus_core::Profile>, String)> {
         match self {
