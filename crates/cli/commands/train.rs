@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use malleus_engine::choices::{ALIGNMENT_FORMATS, METHODS, PROFILE_FORMATS, TRANSITIONS};
+use malleus_engine::choices::{ALIGNMENT_FORMATS, METHODS, PROFILE_FORMATS};
 use malleus_engine::{Building, Method, TrainOptions, name_of, pick_profile, train};
 use malleus_io::{AlignmentFormat, AlignmentWriter, Input, Output, ProfileFormat, write_profiles};
 
-use crate::options::{Session, choice, screen_style};
+use crate::options::{Session, Transitions, choice, screen_style};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,10 +20,8 @@ pub struct Arguments {
     /// Refine this profile, and keep its columns
     #[arg(long, value_name = "PROFILE")]
     from: Option<PathBuf>,
-    /// Nine lets an insertion adjoin a deletion; such a profile can be saved only as JSON
-    #[arg(long, default_value = "seven", value_parser = choice(TRANSITIONS))]
-    #[arg(action = clap::ArgAction::Set, value_name = "NUMBER")]
-    transitions: bool,
+    #[command(flatten)]
+    transitions: Transitions,
     /// The profile's name [default: that of --from, or of the first file]
     #[arg(short, long)]
     name: Option<String>,
@@ -46,7 +44,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         arguments.sequences.iter().chain(&arguments.from).map(PathBuf::as_path).collect();
     let format = session.format(arguments.format, ProfileFormat::from_extension)?.unwrap_or_default();
     anyhow::ensure!(
-        !arguments.transitions || format == ProfileFormat::Json,
+        !arguments.transitions.are_nine || format == ProfileFormat::Json,
         "nine transitions can be saved only as JSON; use --format json"
     );
     let mut output = session.create(&inputs)?;
@@ -60,7 +58,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let options = TrainOptions {
         method: arguments.method,
         from,
-        nine_transitions: arguments.transitions,
+        nine_transitions: arguments.transitions.are_nine,
         seed: arguments.seed,
     };
     let mut trained = train(session.sequences(&arguments.sequences, None), &options)?;

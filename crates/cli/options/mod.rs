@@ -1,43 +1,24 @@
-//! Options that several commands share, and the session that they set up.
+//! Options that several commands share.
+
+mod parsers;
+mod session;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use malleus_core::estimate::{MatchColumns, Recipe};
 use malleus_core::{Alphabet, GeneticCode, Strand};
 use malleus_engine::choices::{
-    ALIGNMENT_FORMATS, ALPHABETS, Choices, MATCH_COLUMNS, PHREDS, STRANDS, TRANSITIONS, choose, genetic_code,
-    output_format,
+    ALIGNMENT_FORMATS, ALPHABETS, MATCH_COLUMNS, PHREDS, STRANDS, TRANSITIONS, genetic_code,
 };
-use malleus_engine::{Building, ReadingOptions, Sequences, start_threads};
-use malleus_io::{AlignmentFormat, AlignmentStyle, Input, Output, Outputs, Phred};
+use malleus_engine::{Building, ReadingOptions};
+use malleus_io::{AlignmentFormat, AlignmentStyle, Output, Phred};
 
+pub use self::parsers::{choice, count, number, positive};
+pub use self::session::{Session, paths};
 use crate::terminal::Terminal;
-
-/// A parser for an option that takes one of a few words.
-pub fn choice<T: Clone + Send + Sync + 'static>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
-        .try_map(move |word| choose(choices, &word).ok_or("unknown"))
-}
-
-/// A parser for a number, which `NaN` is not.
-pub fn number(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|value: &f64| !value.is_nan()).ok_or_else(|| "it is not a number".into())
-}
-
-/// A parser for a number above zero.
-pub fn positive(text: &str) -> Result<f64, String> {
-    number(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above zero".into()) })
-}
-
-/// A parser for a whole number of a type that has no zero.
-pub fn count<T: std::str::FromStr>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|_| "it must be a whole number above zero".into())
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
@@ -62,90 +43,29 @@ impl Shared {
     }
 }
 
-/// What every command runs in.
-pub struct Session {
-    pub output: Option<PathBuf>,
-    pub alphabet: Option<Alphabet>,
-    pub terminal: Arc<Terminal>,
-    outputs: Outputs,
-}
-
-impl Session {
-    pub fn start(
-        output: Option<PathBuf>,
-        alphabet: Option<Alphabet>,
-        threads: Option<NonZeroUsize>,
-        terminal: Arc<Terminal>,
-    ) -> Result<Self> {
-        start_threads(threads)?;
-        Ok(Self { output, alphabet, terminal, outputs: Outputs::default() })
-    }
-
-    /// The format that was asked for, or else the one that the output's name asks for.
-    pub fn format<F>(&self, given: Option<F>, from_extension: fn(&Path) -> Option<F>) -> Result<Option<F>> {
-        Ok(output_format(given, self.output.as_deref(), from_extension)?)
-    }
-
-    /// Opens the main output. Every input must exist by now, so that no long run fails at its last file.
-    pub fn create(&self, inputs: &[&Path]) -> Result<Output> {
-        inputs.iter().try_for_each(Input::check_exists)?;
-        if inputs.iter().filter(|&&input| input == Path::new("-")).count() > 1 {
-            bail!("standard input can be read only once, but `-` is given twice");
-        }
-        self.open(self.output.as_deref(), inputs)
-    }
-
-    /// Opens the further outputs that were asked for. [`Output::finish_all`] ends them with the main one.
-    pub fn create_extras<const N: usize>(
-        &self,
-        paths: [&Option<PathBuf>; N],
-        inputs: &[&Path],
-    ) -> Result<[Option<Output>; N]> {
-        let mut outputs = [const { None }; N];
-        for (output, path) in outputs.iter_mut().zip(paths) {
-            *output = path.as_deref().map(|path| self.open(Some(path), inputs)).transpose()?;
-        }
-        Ok(outputs)
-    }
-
-    fn open(&self, path: Option<&Path>, inputs: &[&Path]) -> Result<Output> {
-        let output = self.outputs.create(path, inputs)?;
-        if output.is_terminal() {
-            self.terminal.hide_bar();
-        }
-        Ok(output)
-    }
-
-    pub fn sequences(&self, paths: &[PathBuf], phred: Option<Phred>) -> Sequences {
-        let mut sequences = Sequences::from_paths(paths.iter().cloned());
-        (sequences.alphabet, sequences.phred, sequences.monitor) =
-            (self.alphabet, phred, self.terminal.clone());
-        sequences
-    }
-}
-
-/// All of a command's input paths.
-pub fn paths<'a>(first: &'a Path, more: impl IntoIterator<Item = &'a PathBuf>) -> Vec<&'a Path> {
-    [first].into_iter().chain(more.into_iter().map(PathBuf::as_path)).collect()
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Building from an alignment")]
 pub struct BuildOptions {
     /// Match columns: those at least half full, or those that an RF line, letter case or ruler marks
     #[arg(long, default_value = "auto", value_name = "RULE", value_parser = choice(MATCH_COLUMNS))]
     match_columns: MatchColumns,
+    #[command(flatten)]
+    transitions: Transitions,
+}
+
+#[derive(Args)]
+pub struct Transitions {
     /// Nine lets an insertion adjoin a deletion; such a profile can be saved only as JSON
-    #[arg(long, default_value = "seven", value_parser = choice(TRANSITIONS))]
+    #[arg(id = "transitions", long = "transitions", default_value = "seven", value_parser = choice(TRANSITIONS))]
     #[arg(action = clap::ArgAction::Set, value_name = "NUMBER")]
-    transitions: bool,
+    pub are_nine: bool,
 }
 
 impl BuildOptions {
     pub fn building(&self, session: &Session) -> Building {
         let recipe = Recipe {
             match_columns: self.match_columns,
-            nine_transitions: self.transitions,
+            nine_transitions: self.transitions.are_nine,
             ..Recipe::default()
         };
         Building { recipe, alphabet: session.alphabet, calibrates: true }.for_sequences()
