@@ -45,6 +45,12 @@ pub(super) fn match_columns(reference: Option<&[u8]>, rows: &[Row]) -> Option<Ve
     }
 }
 
+/// As [`assemble`], for a format in which only case can mark the match columns.
+pub(super) fn assemble_by_case(rows: Vec<Row>) -> Parsed<Alignment> {
+    let marked = match_columns(None, &rows);
+    assemble(rows, marked)
+}
+
 /// The last step of every reader: refuses an empty alignment, and leaves one gap character.
 pub(super) fn assemble(mut rows: Vec<Row>, marked: Option<Vec<bool>>) -> Parsed<Alignment> {
     if rows.first().is_none_or(|row| row.text.is_empty()) {

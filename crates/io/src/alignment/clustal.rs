@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use malleus_core::Alignment;
 
 use super::blocks::Blocks;
-use super::case::{Cases, assemble};
+use super::case::assemble_by_case;
 use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
-use super::heading::{longest, unique_names};
+use super::heading::{longest, unique_names, write_line};
 use crate::error::Parsed;
 use crate::lines::{Lines, split_word};
 
@@ -28,16 +28,13 @@ pub(super) fn read(mut lines: Lines) -> Parsed<Alignment> {
             blocks.add(line, name, text)?;
         }
     }
-    let rows = blocks.finish()?;
-    let marked = Cases::of(&rows).match_columns();
-    assemble(rows, marked)
+    assemble_by_case(blocks.finish()?)
 }
 
 pub(super) fn write(out: &mut dyn Write, grid: &dyn Grid) -> io::Result<()> {
     // HMMER lines the rows up by bytes and Biopython by characters, which agree only in ASCII.
     let names = unique_names(grid, TITLES, |c| !c.is_ascii());
     let margin = longest(&names) + 4;
-    let margin_after = |name: &str| " ".repeat(margin - name.chars().count());
     writeln!(out, "CLUSTAL multiple sequence alignment\n")?;
     let mut cells = Vec::new();
     for columns in grid.blocks(BLOCK_COLUMNS).filter(|_| !names.is_empty()) {
@@ -52,12 +49,10 @@ pub(super) fn write(out: &mut dyn Write, grid: &dyn Grid) -> io::Result<()> {
                 shared.clone_from(&cells);
             }
             shared.iter_mut().zip(&cells).filter(|(a, b)| a != b).for_each(|(cell, _)| *cell = MATCH_GAP);
-            write!(out, "{name}{}", margin_after(name))?;
-            cells.push(b'\n');
-            out.write_all(&cells)?;
+            write_line(out, name, margin, &cells)?;
         }
-        let stars: String = shared.iter().map(|&cell| if cell == MATCH_GAP { ' ' } else { '*' }).collect();
-        writeln!(out, "{}{stars}", margin_after(""))?;
+        let stars: Vec<_> = shared.iter().map(|&cell| if cell == MATCH_GAP { b' ' } else { b'*' }).collect();
+        write_line(out, "", margin, &stars)?;
     }
     Ok(())
 }

@@ -9,6 +9,8 @@ use super::heading::{Heading, confidence_symbol};
 
 pub(super) const MATCH_GAP: u8 = b'-';
 pub(super) const INSERT_PAD: u8 = b'.';
+/// What stands beyond the ends of a fragment.
+const MISSING: u8 = b'~';
 
 /// An alignment in the characters of A2M: upper case or `-` in match columns, lower case or `.` elsewhere.
 pub(super) trait Grid: Sync {
@@ -21,10 +23,12 @@ pub(super) trait Grid: Sync {
 
     fn push_residues(&self, row: usize, columns: Range<usize>, out: &mut Vec<u8>);
 
-    /// A whole row of confidence symbols, with `.` where it has no residue.
-    fn confidence(&self, _row: usize) -> Option<Vec<u8>> {
-        None
+    fn has_confidence(&self, _row: usize) -> bool {
+        false
     }
+
+    /// Appends a row's confidence symbols, if it has any, with `.` where it has no residue.
+    fn push_confidence(&self, _row: usize, _columns: Range<usize>, _out: &mut Vec<u8>) {}
 }
 
 impl dyn Grid + '_ {
@@ -47,6 +51,7 @@ pub(super) struct PathGrid<'a> {
     /// Where each match column lies in the grid.
     places: Vec<usize>,
     splits_inserts: bool,
+    fragments: &'a [bool],
 }
 
 /// Residues that lie in consecutive match columns from `column` on, or all just before `column`.
@@ -70,7 +75,7 @@ impl<'a> PathGrid<'a> {
                 blank_row.push(MATCH_GAP);
             }
         }
-        Self { rows, style, blank_row, places, splits_inserts: false }
+        Self { rows, style, blank_row, places, splits_inserts: false, fragments: &[] }
     }
 
     /// The same grid with the second half of each insert against the next match column.
@@ -78,8 +83,21 @@ impl<'a> PathGrid<'a> {
         Self { splits_inserts: true, ..self }
     }
 
+    /// The same grid with the outer gaps of these rows shown as missing.
+    pub fn with_fragments(self, fragments: &'a [bool]) -> Self {
+        Self { fragments, ..self }
+    }
+
+    /// Marks those cells, from column `first` on, that lie outside a row's residues.
+    fn mark_missing(&self, row: usize, first: usize, cells: &mut [u8]) {
+        let mut known = None::<Range<usize>>;
+        self.place(row, 0..self.blank_row.len(), |at, _, _| known.get_or_insert(at..at).end = at + 1);
+        let known = known.unwrap_or_default();
+        (first..).zip(cells).filter(|(at, _)| !known.contains(at)).for_each(|(_, cell)| *cell = MISSING);
+    }
+
     /// Calls `put` with the place in `window`, the index and the kind of each residue that lies there.
-    pub fn place(&self, row: usize, window: Range<usize>, mut put: impl FnMut(usize, usize, bool)) {
+    fn place(&self, row: usize, window: Range<usize>, mut put: impl FnMut(usize, usize, bool)) {
         for Stretch { matched, residues, column } in stretches(&self.rows[row], self.style) {
             if matched {
                 let places = &self.places[column..][..residues.len()];
@@ -142,16 +160,22 @@ impl Grid for PathGrid<'_> {
     }
 
     fn push_residues(&self, row: usize, columns: Range<usize>, out: &mut Vec<u8>) {
-        let (start, residues) = (out.len(), &self.rows[row].residues);
+        let (start, first, residues) = (out.len(), columns.start, &self.rows[row].residues);
         out.extend_from_slice(&self.blank_row[columns.clone()]);
         self.place(row, columns, |at, residue, matched| out[start + at] = cased(residues[residue], matched));
+        if self.fragments.get(row) == Some(&true) {
+            self.mark_missing(row, first, &mut out[start..]);
+        }
     }
 
-    fn confidence(&self, row: usize) -> Option<Vec<u8>> {
-        let tenths = self.rows[row].confidence.as_ref()?;
-        let mut cells = vec![INSERT_PAD; self.blank_row.len()];
-        self.place(row, 0..cells.len(), |at, residue, _| cells[at] = confidence_symbol(tenths[residue]));
-        Some(cells)
+    fn has_confidence(&self, row: usize) -> bool {
+        self.rows[row].confidence.is_some()
+    }
+
+    fn push_confidence(&self, row: usize, columns: Range<usize>, out: &mut Vec<u8>) {
+        let (start, Some(tenths)) = (out.len(), &self.rows[row].confidence) else { return };
+        out.resize(start + columns.len(), INSERT_PAD);
+        self.place(row, columns, |at, residue, _| out[start + at] = confidence_symbol(tenths[residue]));
     }
 }
 

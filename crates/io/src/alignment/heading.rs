@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
 
 use malleus_core::{Aligned, Reading};
 
@@ -98,6 +99,23 @@ pub(super) fn unique_names(
 /// The length of the longest name, in characters.
 pub(super) fn longest(names: &[String]) -> usize {
     names.iter().map(|name| name.chars().count()).max().unwrap_or(0)
+}
+
+/// Appends a label with spaces up to `width` characters, and tells how many it has appended.
+///
+/// Formatting can pad only to 65,535 characters, and a name may be longer.
+pub(super) fn push_padded(out: &mut Vec<u8>, label: &str, width: usize) -> usize {
+    let length = label.chars().count();
+    out.extend_from_slice(label.as_bytes());
+    out.resize(out.len() + width.saturating_sub(length), b' ');
+    length.max(width)
+}
+
+/// Writes a label that is padded to `margin`, and the cells after it.
+pub(super) fn write_line(out: &mut dyn Write, label: &str, margin: usize, cells: &[u8]) -> io::Result<()> {
+    let mut padded = Vec::with_capacity(margin.max(label.len()));
+    push_padded(&mut padded, label, margin);
+    [&padded[..], cells, b"\n"].iter().try_for_each(|part| out.write_all(part))
 }
 
 /// A name of at most `room` characters. The middle goes, since names of reads differ at the end.

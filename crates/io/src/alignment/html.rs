@@ -93,13 +93,14 @@ impl Html {
 }
 
 fn unpadded(grid: &dyn Grid, row: usize) -> Row<'_> {
-    let (mut cells, confidence) = (Vec::new(), grid.confidence(row));
+    let (mut cells, mut confidence) = (Vec::new(), Vec::new());
     grid.push_residues(row, 0..grid.width(), &mut cells);
+    grid.push_confidence(row, 0..grid.width(), &mut confidence);
     let is_match = |(&cell, &blank): (&u8, &u8)| blank == MATCH_GAP && cell != MATCH_GAP;
     let last = cells.iter().zip(grid.blank_row()).rposition(is_match).unwrap_or(0);
     let (mut matches, mut inserts) = (Stretch::default(), Vec::<Stretch>::new());
     for (at, (&cell, &blank)) in cells.iter().zip(grid.blank_row()).enumerate() {
-        let confidence = confidence.as_ref().map(|symbols| symbols[at]);
+        let confidence = confidence.get(at).copied();
         match (blank, cell) {
             (INSERT_PAD, INSERT_PAD) => {}
             (INSERT_PAD, _) => {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use malleus_core::{Alignment, Row};
 
 use super::blocks::check_padding;
-use super::case::{Cases, assemble};
+use super::case::assemble_by_case;
 use crate::error::Parsed;
 use crate::letters::{GAPS, Letters};
 use crate::lines::{Line, Lines, split_word, string, words};
@@ -58,8 +58,7 @@ pub(super) fn read(mut lines: Lines) -> Parsed<Alignment> {
     let width = rows.iter().map(|row| row.text.len()).max().unwrap_or(0);
     check_padding(rows.len(), width, file_bytes)?;
     rows.iter_mut().for_each(|row| row.text.resize(width, b'.'));
-    let marked = Cases::of(&rows).match_columns();
-    assemble(rows, marked)
+    assemble_by_case(rows)
 }
 
 fn listed_length(text: &[u8]) -> Result<usize, String> {

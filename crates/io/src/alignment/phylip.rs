@@ -1,14 +1,23 @@
 //! PHYLIP. A file does not say how its rows are laid out, so each layout is tried against the sizes on its
 //! first line.
 
+use std::io::{self, Write};
+use std::ops::Range;
+
 use malleus_core::{Alignment, Row};
 
 use super::blocks::unequal_lengths;
-use super::case::{Cases, assemble};
+use super::case::assemble_by_case;
+use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
+use super::heading::write_line;
 use crate::error::{Fault, Parsed};
 use crate::letters::Letters;
 use crate::lines::{Line, Lines, split_word, string, words};
 use crate::number::parse_count;
+
+/// The characters of a name, and the columns of a line, in the files that we write.
+const WRITTEN_NAME: usize = 10;
+const WRITTEN_COLUMNS: usize = 60;
 
 /// Whether a line is the two sizes, perhaps with option letters after them.
 pub(crate) fn is_header(line: &[u8]) -> bool {
@@ -57,8 +66,7 @@ fn read_set(header: Line, lines: &[Line]) -> Parsed<Alignment> {
         (Err(one), Err(other)) => return Err(one.or_later(other).fault),
     };
     fill_dots(&mut rows);
-    let marked = Cases::of(&rows).match_columns();
-    assemble(rows, marked)
+    assemble_by_case(rows)
 }
 
 struct DataSet<'a> {
@@ -175,5 +183,29 @@ fn fill_dots(rows: &mut [Row]) {
     };
     for (cell, &above) in others.iter_mut().flat_map(|row| row.text.iter_mut().zip(&first.text)) {
         *cell = if *cell == b'.' { above } else { *cell };
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, grid: &dyn Grid, is_interleaved: bool) -> io::Result<()> {
+    writeln!(out, " {} {}", grid.rows(), grid.width())?;
+    let mut write_part = |row: usize, columns: Range<usize>| {
+        let label = match columns.start {
+            0 => format!("{:WRITTEN_NAME$.WRITTEN_NAME$} ", grid.heading(row).name()),
+            _ if is_interleaved && row == 0 => "\n".into(),
+            _ => String::new(),
+        };
+        let mut cells = Vec::new();
+        grid.push_residues(row, columns, &mut cells);
+        for cell in &mut cells {
+            *cell = if *cell == INSERT_PAD { MATCH_GAP } else { cell.to_ascii_uppercase() };
+        }
+        write_line(out, &label, 0, &cells)
+    };
+    let (mut rows, blocks) = (0..grid.rows(), || grid.blocks(WRITTEN_COLUMNS));
+    match is_interleaved {
+        true => {
+            blocks().try_for_each(|columns| rows.clone().try_for_each(|row| write_part(row, columns.clone())))
+        }
+        false => rows.try_for_each(|row| blocks().try_for_each(|columns| write_part(row, columns))),
     }
 }

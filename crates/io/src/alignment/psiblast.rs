@@ -3,7 +3,7 @@
 use malleus_core::Alignment;
 
 use super::blocks::Blocks;
-use super::case::{Cases, assemble};
+use super::case::assemble_by_case;
 use crate::error::Parsed;
 use crate::lines::{Line, Lines, split_word};
 
@@ -28,7 +28,5 @@ pub(super) fn read(lines: Lines) -> Parsed<Alignment> {
             blocks.add(line, name, text)?;
         }
     }
-    let rows = blocks.finish()?;
-    let marked = Cases::of(&rows).match_columns();
-    assemble(rows, marked)
+    assemble_by_case(blocks.finish()?)
 }

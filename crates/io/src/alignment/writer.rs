@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
-use malleus_core::{Aligned, Profile};
+use malleus_core::{Aligned, Label, Profile};
 
 use super::fit::Fits;
 use super::grid::{Grid, PathGrid};
 use super::html::Html;
 use super::sam::Sam;
-use super::{AlignmentFormat, AlignmentStyle, Pairs, a3m, clustal, fasta, stack, stockholm};
+use super::stockholm::Stockholm;
+use super::{AlignmentFormat, AlignmentStyle, Pairs, a3m, clustal, fasta, stack};
 use crate::{Error, Result};
 
 /// Writes sequences that were aligned to one profile.
@@ -36,7 +37,7 @@ enum Padded {
     Clustal,
     Stack(Fits),
     Html(Box<Html>),
-    Stockholm { name: String, structure: Option<String> },
+    Stockholm { label: Label, structure: Option<String> },
 }
 
 /// Sequences that are ready for a [`Sink`] of the writer that prepared them.
@@ -65,7 +66,7 @@ impl AlignmentWriter {
             Format::Stack => Layout::Padded(Padded::Stack(Fits::new(profile))),
             Format::Html => Layout::Padded(Padded::Html(Html::new(profile, style.names).into())),
             Format::Stockholm => Layout::Padded(Padded::Stockholm {
-                name: profile.label.name.clone(),
+                label: Label { name: profile.label.name.clone(), ..Label::default() },
                 structure: profile.provenance.structure.clone(),
             }),
         };
@@ -73,7 +74,7 @@ impl AlignmentWriter {
     }
 
     /// Whether records are written as they come, in memory that does not grow with their number.
-    pub fn streams(&self) -> bool {
+    pub(super) fn streams(&self) -> bool {
         matches!(self.layout, Layout::Streamed(_))
     }
 
@@ -132,7 +133,10 @@ impl AlignmentWriter {
             Padded::Html(html) => return html.write(out, grid),
             Padded::Clustal => clustal::write(out, grid),
             Padded::Stack(fits) => stack::write(out, grid, fits, &self.style),
-            Padded::Stockholm { name, structure } => stockholm::write(out, grid, name, structure.as_deref()),
+            Padded::Stockholm { label, structure } => {
+                Stockholm { label: Some(label), structure: structure.as_deref(), ..Stockholm::default() }
+                    .write(out, grid)
+            }
         }?)
     }
 }

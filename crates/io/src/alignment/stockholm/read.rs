@@ -1,24 +1,21 @@
-//! Stockholm, the format of Pfam, Rfam and Dfam.
+//! Reads Stockholm.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 
 use malleus_core::{Alignment, Label};
 
-use super::blocks::Blocks;
-use super::case::{assemble, match_columns};
-use super::grid::{Grid, INSERT_PAD, MATCH_GAP};
-use super::heading::{longest, unique_names};
+use crate::alignment::blocks::Blocks;
+use crate::alignment::case::{assemble, match_columns};
+use crate::cutoffs;
 use crate::error::Parsed;
 use crate::lines::{Line, Lines, append_words, optional_string, split_word, string};
 use crate::number::parse_real;
-use crate::{cutoffs, text};
 
 /// What an alignment's first line starts with.
-pub(super) const MARKER: &[u8] = b"# STOCKHOLM";
+pub(crate) const MARKER: &[u8] = b"# STOCKHOLM";
 
 /// Reads whole alignments until the lines run out.
-pub(super) fn read(mut lines: Lines) -> Parsed<Vec<Alignment>> {
+pub(crate) fn read(mut lines: Lines) -> Parsed<Vec<Alignment>> {
     const TRUNCATED: &str = "the alignment is truncated before its closing '//'";
     let mut alignments = Vec::new();
     let mut open: Option<Draft> = None;
@@ -109,59 +106,10 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub(super) fn continue_track(track: &mut Option<Vec<u8>>, marks: &[u8], line: Line) -> Parsed<()> {
+pub(crate) fn continue_track(track: &mut Option<Vec<u8>>, marks: &[u8], line: Line) -> Parsed<()> {
     if !marks.iter().all(u8::is_ascii_graphic) {
         return Err(line.fault("column annotation must be one visible ASCII character a column"));
     }
     track.get_or_insert_default().extend_from_slice(marks);
     Ok(())
-}
-
-/// Writes one block. `structure` has a character for each match column.
-pub(super) fn write(
-    out: &mut dyn Write,
-    grid: &dyn Grid,
-    name: &str,
-    structure: Option<&str>,
-) -> io::Result<()> {
-    let names = unique_names(grid, &[], |_| false);
-    writeln!(out, "# STOCKHOLM 1.0\n#=GF ID {}", text::word(name))?;
-    for (row, name) in names.iter().enumerate() {
-        let description = grid.heading(row).description();
-        if !description.trim().is_empty() {
-            writeln!(out, "#=GS {name} DE {description}")?;
-        }
-    }
-    writeln!(out)?;
-
-    let margin = (longest(&names) + "#=GR  PP".len()).max("#=GC SS_cons".len()) + 1;
-    let mut write_line = |label: &str, cells: &[u8]| {
-        let padding = " ".repeat(margin - label.chars().count());
-        [label.as_bytes(), padding.as_bytes(), cells, b"\n"].iter().try_for_each(|part| out.write_all(part))
-    };
-    let mut cells = Vec::new();
-    for (row, name) in names.iter().enumerate() {
-        cells.clear();
-        grid.push_residues(row, 0..grid.width(), &mut cells);
-        write_line(name, &cells)?;
-        if let Some(confidence) = grid.confidence(row) {
-            write_line(&format!("#=GR {name} PP"), &confidence)?;
-        }
-    }
-    if let Some(structure) = structure {
-        write_line("#=GC SS_cons", &spread(structure.bytes(), grid))?;
-    }
-    write_line("#=GC RF", &spread(std::iter::repeat(b'x'), grid))?;
-    writeln!(out, "//")
-}
-
-/// Puts one mark in each match column.
-fn spread(marks: impl Iterator<Item = u8>, grid: &dyn Grid) -> Vec<u8> {
-    let mut track = vec![INSERT_PAD; grid.width()];
-    let match_cells = track.iter_mut().zip(grid.blank_row()).filter(|&(_, &blank)| blank == MATCH_GAP);
-    match_cells
-        .zip(marks)
-        .filter(|(_, mark)| mark.is_ascii_graphic())
-        .for_each(|((cell, _), mark)| *cell = mark);
-    track
 }
