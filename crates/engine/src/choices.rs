@@ -34,10 +34,9 @@ pub fn output_format<F>(
     from_extension: fn(&Path) -> Option<F>,
 ) -> Result<Option<F>> {
     let format = given.or_else(|| from_extension(output?));
-    let is_a_format = |extension: &String| {
-        ["bam", "cram", "csv", "html", "json", "xls", "xlsx", "pdf", "png", "svg"]
-            .contains(&extension.as_str())
-    };
+    const NAMED: &str =
+        "a2m a3m bam cram csv fastq fq gff gff3 h3m html json pdf phy png sam stk sto svg vcf xls xlsx";
+    let is_a_format = |extension: &String| NAMED.split(' ').any(|named| named == extension);
     match output.and_then(format_extension).filter(is_a_format) {
         Some(extension) if format.is_none() => Err(Error::Refused(format!(
             "this command writes no .{extension} files; pick a format with --format"

@@ -35,7 +35,10 @@ pub fn pick_profile(input: Input, name: Option<&str>, building: &Building) -> Re
     let cause = match <[Profile; 1]>::try_from(picked) {
         Ok([profile]) => return Ok(profile),
         Err(all) if name.is_some() => format!("{} profiles have that name; pick by accession", all.len()),
-        Err(all) => format!("it holds {} profiles; pick one with --name", all.len()),
+        Err(all) => {
+            let first = all.first().map_or("", |profile| &profile.label.name);
+            format!("it holds {} profiles; pick one with --name, such as {first}", all.len())
+        }
     };
     Err(Error::unusable(&file, cause))
 }

@@ -11,8 +11,24 @@ use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
 use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace};
 
-/// How many more matches a target is given the benefit of.
-const REPEATS: f64 = 3.0;
+/// The benefit of the doubt that the byte filters give, since they round and see only the best match.
+#[derive(Clone, Copy)]
+struct Doubt {
+    /// How many more matches as good there may be.
+    repeats: f64,
+    /// The bits that the gapped filter's rounding may have lost.
+    slack: f64,
+}
+
+impl Doubt {
+    const USUAL: Self = Self { repeats: 3.0, slack: 0.0 };
+    const LENIENT: Self = Self { repeats: 15.0, slack: 0.5 };
+
+    /// The bits that further matches could add.
+    fn further_bits(self, entered_bits: f64, length: usize) -> f64 {
+        self.repeats * (entered_bits + move_bits(length) - 1.0).max(0.0)
+    }
+}
 
 /// How much each of the three filters lets through: ungapped, gapped and Forward.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +94,7 @@ pub struct CascadeWorkspace {
 pub struct Cascade<'p> {
     scorer: Scorer<'p>,
     stringency: Stringency,
+    doubt: Doubt,
     /// The bits at which each filter passes.
     thresholds: [f64; 3],
     /// The ungapped bits that make the gapped filter needless.
@@ -103,6 +120,7 @@ impl<'p> Cascade<'p> {
         Self {
             scorer: Scorer::new(profile, Mode::Local),
             stringency,
+            doubt: Doubt::USUAL,
             thresholds: [
                 ungapped.gumbel_bits(pvalues[0]),
                 viterbi.gumbel_bits(pvalues[1]),
@@ -112,6 +130,12 @@ impl<'p> Cascade<'p> {
             composition: Composition::new(profile),
             gapped: OnceLock::new(),
         }
+    }
+
+    /// The same for a search whose later stages are less strict than usual, and so report more of the
+    /// targets at a byte filter's edge.
+    pub fn lenient(self) -> Self {
+        Self { doubt: Doubt::LENIENT, ..self }
     }
 
     /// The profile, in local mode.
@@ -184,7 +208,7 @@ impl<'p> Cascade<'p> {
         let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
         let entered = matched + Ungapped::entry_bits(self.scorer.profile().len());
         let bits = entered + Ungapped::flank_bits(length);
-        let hoped = bits + repeats(entered, length);
+        let hoped = bits + self.doubt.further_bits(entered, length);
         if codes.is_empty() || hoped < self.thresholds[0] {
             return None;
         }
@@ -204,7 +228,8 @@ impl<'p> Cascade<'p> {
 
     fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
         let length = runner.candidate.length;
-        entered + Gapped::flank_bits(length) + repeats(entered, length) >= self.thresholds[1] + runner.bias[1]
+        let hoped = self.doubt.further_bits(entered, length) + self.doubt.slack;
+        entered + Gapped::flank_bits(length) + hoped >= self.thresholds[1] + runner.bias[1]
     }
 
     fn run_forward(&self, runners: &mut Vec<Runner>, least_bits: f64, work: &mut CascadeWorkspace) {
@@ -221,11 +246,6 @@ impl<'p> Cascade<'p> {
             !std::mem::take(needs_forward) || scores.next().is_some_and(passes)
         });
     }
-}
-
-/// The bits that further matches as good could add. The byte filters see only the best one.
-fn repeats(entered_bits: f64, length: usize) -> f64 {
-    REPEATS * (entered_bits + move_bits(length) - 1.0).max(0.0)
 }
 
 /// How many of the longest targets cost less in Forward than they would add to the gapped filter.

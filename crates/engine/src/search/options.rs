@@ -1,7 +1,7 @@
 //! What a search looks for, and what it reports.
 
-use malleus_core::Cutoff;
-use malleus_core::filter::Stringency;
+use malleus_core::filter::{Cascade, Stringency};
+use malleus_core::{Cutoff, Profile};
 use malleus_io::{Summary, text};
 use serde::{Deserialize, Serialize};
 
@@ -168,8 +168,18 @@ impl SearchOptions {
     }
 
     pub(super) fn stringency_for(&self, profile: &Summary) -> Stringency {
-        let is_windowed = self.window_of(profile).is_some();
-        self.stringency.unwrap_or(if is_windowed { Stringency::WINDOWS } else { Stringency::WHOLE })
+        self.stringency.unwrap_or(self.usual_stringency(profile))
+    }
+
+    fn usual_stringency(&self, profile: &Summary) -> Stringency {
+        if self.window_of(profile).is_some() { Stringency::WINDOWS } else { Stringency::WHOLE }
+    }
+
+    pub(super) fn cascade_for<'p>(&self, summary: &Summary, profile: &'p Profile) -> Cascade<'p> {
+        let (given, usual) = (self.stringency_for(summary), self.usual_stringency(summary));
+        let is_looser = given.pvalues[2] > usual.pvalues[2] || given.bias_reach != usual.bias_reach;
+        let cascade = Cascade::new(profile, summary.calibration, given);
+        if is_looser || !self.corrects_bias { cascade.lenient() } else { cascade }
     }
 
     /// The length of a profile's longest hit, if it searches windows of nucleotides.

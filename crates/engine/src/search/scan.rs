@@ -85,16 +85,13 @@ impl<'a> Scanner<'a> {
             }
             windows::gather(&mut windows);
             let summary = &self.library.summaries()[query];
-            let (calibration, stringency) = (summary.calibration, self.options.stringency_for(summary));
             let kept = self.profiles.get(query);
             let profile = kept
                 .and_then(OnceLock::get)
                 .map_or_else(|| self.library.profile(query), |kept| Ok(kept.clone()))?;
             let cascade = match kept.map(|kept| kept.get_or_init(|| profile.clone())) {
-                Some(kept) => {
-                    self.cascades[query].get_or_init(|| Cascade::new(kept, calibration, stringency))
-                }
-                None => &Cascade::new(&profile, calibration, stringency),
+                Some(kept) => self.cascades[query].get_or_init(|| self.options.cascade_for(summary, kept)),
+                None => &self.options.cascade_for(summary, &profile),
             };
             let (seen, options) = (self.seen.lock().map(|seen| *seen).unwrap_or_default(), self.options);
             let least_bits =
