@@ -129,9 +129,6 @@ pub struct Provenance {
 }
 
 impl Profile {
-    /// The most match columns that a profile may have.
-    pub const MAX_LENGTH: usize = crate::limits::PROFILE_COLUMNS;
-
     /// The number of match columns.
     #[expect(clippy::len_without_is_empty, reason = "a profile has at least one column")]
     pub fn len(&self) -> usize {
@@ -203,7 +200,7 @@ impl Profile {
     }
 
     /// The mean emission of all states, each weighted by its expected use.
-    pub fn mean_composition(&self) -> Vec<f32> {
+    pub(crate) fn mean_composition(&self) -> Vec<f32> {
         let size = self.alphabet.size();
         let matches = self.matches.chunks(size).zip(self.occupancy());
         let mut sums = vec![0.0; size];
@@ -223,7 +220,7 @@ impl Profile {
 
     /// The code of a column's likeliest residue. A single sequence keeps its own, which has the best odds
     /// even where a commoner residue is likelier.
-    pub fn consensus_code(&self, column: usize) -> u8 {
+    pub(crate) fn consensus_code(&self, column: usize) -> u8 {
         let (emissions, background) = (self.match_emissions(column), self.alphabet.background());
         let is_single = self.provenance.sequences == Some(1);
         let merit =
@@ -232,7 +229,7 @@ impl Profile {
         (0..emissions.len()).fold((0, 0.0), better).0 as u8
     }
 
-    /// That residue as a letter: upper case where it is well conserved, otherwise lower case.
+    /// A column's likeliest residue as a letter: upper case where it is well conserved, otherwise lower case.
     pub fn consensus_letter(&self, column: usize) -> u8 {
         let conserved = if self.alphabet.is_nucleotide() { 0.9 } else { 0.5 };
         let code = usize::from(self.consensus_code(column));

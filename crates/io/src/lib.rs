@@ -45,7 +45,7 @@ pub use alignment::{
 pub use bedgraph::{BedGraphReader, Interval, LAST_POSITION};
 pub use error::{Error, Result};
 pub use hits::{HIT_COLUMNS, HitFormat, hit_cells, hmmer, write_hits};
-pub use input::{Format, Input, Kind, LIBRARY_MAGIC, Progress};
+pub use input::{Format, Input, Kind, Progress};
 pub use library::{Library, StoredProfile, Summary};
 pub use number::general;
 pub use output::{Output, Outputs, format_extension};

@@ -19,7 +19,7 @@ pub fn word(text: &str) -> Cow<'_, str> {
 }
 
 /// A [`word()`] that can start a line without turning it into a comment.
-pub fn first_field(text: &str) -> Cow<'_, str> {
+pub(crate) fn first_field(text: &str) -> Cow<'_, str> {
     if text.starts_with('#') { format!("_{}", word(text)).into() } else { word(text) }
 }
 

@@ -52,7 +52,7 @@ impl Counts {
 
     /// Counts a residue in a node's match or insert state. An ambiguous one is shared among its members.
     #[inline]
-    pub fn add_emission(&mut self, node: usize, is_insert: bool, code: u8, weight: f64) {
+    pub(crate) fn add_emission(&mut self, node: usize, is_insert: bool, code: u8, weight: f64) {
         let size = self.alphabet.size();
         let counts =
             if is_insert { &mut self.inserts[node * size..] } else { &mut self.matches[(node - 1) * size..] };

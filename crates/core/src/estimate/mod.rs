@@ -15,13 +15,14 @@ mod weights;
 pub use counts::{Counts, Dilution, Prior};
 pub(crate) use counts::{DELETE, INSERT, MATCH};
 pub use priors::Pseudocounts;
-pub use rows::{PathRows, Placed, Rows, TextRows};
+pub use rows::{PathRows, Placed, Rows};
 pub use settle::Settled;
 pub use single::Substitutions;
 pub use surgery::Spread;
 pub use weights::position_weights;
 
-use crate::limits::ALIGNMENT_COLUMNS;
+use self::rows::TextRows;
+use crate::limits::{ALIGNMENT_COLUMNS, PROFILE_COLUMNS};
 use crate::{Alignment, Alphabet, Profile};
 
 /// How an alignment's match columns are chosen.
@@ -79,8 +80,8 @@ pub enum BuildError {
     /// Marked columns were asked for.
     #[error("it marks no columns, by an RF line, by letter case or by a ruler")]
     NotMarked,
-    /// The profile would pass [`Profile::MAX_LENGTH`].
-    #[error("its {0} match columns pass the limit of {limit}", limit = Profile::MAX_LENGTH)]
+    /// The profile would pass [`PROFILE_COLUMNS`].
+    #[error("its {0} match columns pass the limit of {PROFILE_COLUMNS}")]
     TooLong(usize),
     /// The alignment passes [`ALIGNMENT_COLUMNS`].
     #[error("its {0} columns pass the limit of {ALIGNMENT_COLUMNS}")]
@@ -122,7 +123,7 @@ impl Recipe {
             (1..).zip(&is_match).filter(|&(_, &is)| is).map(|(column, _)| column).collect();
         match columns.len() {
             0 => return Err(BuildError::NoMatchColumns),
-            length if length > Profile::MAX_LENGTH => return Err(BuildError::TooLong(length)),
+            length if length > PROFILE_COLUMNS => return Err(BuildError::TooLong(length)),
             _ => {}
         }
         let mut counts = columns::count(rows, &weights, &is_match, self);

@@ -43,7 +43,7 @@ impl dyn Rows + '_ {
 }
 
 /// The rows of an alignment that was read from a file.
-pub struct TextRows<'a> {
+pub(super) struct TextRows<'a> {
     /// The alignment.
     pub alignment: &'a Alignment,
     /// How to read its letters.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bio::scores;
 use malleus_core::estimate::Substitutions;
-use malleus_core::{Aligned, Alphabet, Label, Op, Profile};
+use malleus_core::limits::PROFILE_COLUMNS;
+use malleus_core::{Aligned, Alphabet, Label, Op};
 use malleus_io::{Batch, Input, Kind, Library, Record, SequenceReader, read_alignments};
 
 use crate::profiles::calibrated;
@@ -121,10 +122,10 @@ pub fn load_queries(mut input: Input, options: &QueryOptions, monitor: &dyn Moni
     let profile = |record: Record| {
         Stop::current().check()?;
         let (name, length) = (record.name.to_owned(), record.residues.len());
-        if !(1..=Profile::MAX_LENGTH).contains(&length) {
+        if !(1..=PROFILE_COLUMNS).contains(&length) {
             return Err(Error::unusable(
                 &file,
-                format!("query {name} has {length} residues, and needs from 1 to {}", Profile::MAX_LENGTH),
+                format!("query {name} has {length} residues, and needs from 1 to {PROFILE_COLUMNS}"),
             ));
         }
         let description = Some(record.description.to_owned()).filter(|text| !text.is_empty());

@@ -6,7 +6,7 @@ use crate::profile::h3m;
 use crate::sequence::{embl, genbank};
 
 /// The first bytes of a profile library.
-pub const LIBRARY_MAGIC: &[u8; 8] = b"MALLEUSX";
+pub(crate) const LIBRARY_MAGIC: &[u8; 8] = b"MALLEUSX";
 
 /// What an input holds, as far as its first lines tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +57,10 @@ pub enum Format {
 }
 
 impl Format {
-    pub const UNKNOWN_TEXT: Self = Self::Foreign("text of no known format");
+    pub(crate) const UNKNOWN_TEXT: Self = Self::Foreign("text of no known format");
 
     /// Recognises the formats that must not be decoded as text.
-    pub fn of_binary(magic: &[u8]) -> Option<Self> {
+    pub(crate) fn of_binary(magic: &[u8]) -> Option<Self> {
         Some(Self::Foreign(match magic {
             _ if magic.starts_with(LIBRARY_MAGIC) => return Some(Self::Library),
             _ if magic.starts_with(crate::shard::MAGIC) => return Some(Self::Shard),
@@ -77,7 +77,7 @@ impl Format {
     }
 
     /// Recognises text by its `head`, which stops anywhere unless it `is_all` there is.
-    pub fn of_text(head: &[u8], is_all: bool) -> Self {
+    pub(crate) fn of_text(head: &[u8], is_all: bool) -> Self {
         let is_stockholm = |line: &Line| {
             line.text.starts_with(b"# STOCKHOLM")
                 || matches!(line.text, [b'#', b'=', b'G', b'F' | b'S' | b'C' | b'R', ..])

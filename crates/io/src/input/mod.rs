@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use format::{Format, Kind, LIBRARY_MAGIC};
+pub(crate) use format::LIBRARY_MAGIC;
+pub use format::{Format, Kind};
 pub(crate) use pieces::Piece;
 pub use progress::Progress;
 

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Place, Summary};
+use crate::Result;
 use crate::container::{Container, HEADER, serialised};
+use crate::input::LIBRARY_MAGIC;
 use crate::profile::check;
-use crate::{LIBRARY_MAGIC, Result};
 
 const INDEX: Container = Container { noun: "index", magic: LIBRARY_MAGIC, version: 1 };
 

@@ -1,5 +1,6 @@
 //! What a profile from any file must satisfy before the kernels may trust it.
 
+use malleus_core::limits::PROFILE_COLUMNS;
 use malleus_core::{Alphabet, Profile, Tail, Transitions};
 
 use crate::cutoffs;
@@ -12,8 +13,8 @@ const LEAST_SLOPE: f32 = 0.001;
 
 pub(crate) fn length(columns: usize) -> Result<(), String> {
     match columns {
-        1..=Profile::MAX_LENGTH => Ok(()),
-        _ => Err(format!("a profile has from 1 to {} columns, not {columns}", Profile::MAX_LENGTH)),
+        1..=PROFILE_COLUMNS => Ok(()),
+        _ => Err(format!("a profile has from 1 to {PROFILE_COLUMNS} columns, not {columns}")),
     }
 }
 
