@@ -8,6 +8,14 @@ use serde::{Deserialize, Serialize};
 /// The kind of residue that a profile or a sequence is made of.
 ///
 /// Codes run over the canonical residues, then the ambiguity codes, then the stop `*`.
+///
+/// ```
+/// use malleus_core::Alphabet;
+///
+/// let codes = Alphabet::Dna.encode(b"acgt");
+/// assert_eq!(codes, [0, 1, 2, 3]);
+/// assert_eq!(Alphabet::Rna.decode(&codes), b"ACGU");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Alphabet {

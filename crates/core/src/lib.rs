@@ -1,6 +1,25 @@
 //! Alphabets, profiles, dynamic programming, estimation and statistics.
 //!
-//! Nothing here opens a file, starts a thread or prints.
+//! Nothing here opens a file, starts a thread or prints; `malleus-engine` runs whole jobs.
+//!
+//! A [`Recipe`](estimate::Recipe) turns an [`Alignment`] into a [`Profile`]. An [`Aligner`] finds a sequence's
+//! [`Path`] over one, and a search gives [`Hit`]s. Kernels take residues as the codes of an [`Alphabet`].
+//!
+//! ```
+//! use malleus_core::estimate::Recipe;
+//! use malleus_core::{Aligner, AlignerWorkspace, Alignment, Alphabet, Decoding, Mode, Row};
+//!
+//! let row = |text: &str| Row { text: text.into(), ..Row::default() };
+//! let rows = vec![row("MKVLAAGIWHEDPCYR"), row("MKV-ASGLWHEDPCYK"), row("MRVLAAGIWHDDPCFR")];
+//! let profile = Recipe::default().build(&Alignment { rows, ..Alignment::default() }, Alphabet::Protein)?;
+//! assert_eq!(profile.len(), 16);
+//!
+//! let aligner = Aligner::new(&profile, Mode::Global, Decoding::Posterior, true);
+//! let readings = [Alphabet::Protein.encode(b"MKVLAAGIWHECYR")];
+//! let placed = aligner.align(&readings, f32::NEG_INFINITY, &mut AlignerWorkspace::default())?;
+//! assert_eq!(placed.path.matches().count(), 14);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![forbid(unsafe_code)]
 
 mod align;
@@ -8,6 +27,7 @@ mod aligned;
 mod alignment;
 mod alphabet;
 mod band;
+#[expect(rustdoc::private_intra_doc_links, reason = "its overview links to its private steps")]
 pub mod domains;
 mod dp;
 mod emit;

@@ -44,6 +44,14 @@ pub struct Run {
 ///
 /// Its shape is `Flank? Skip? (Match | Insert | Delete)* Skip? Flank?`. The aligned part in the middle
 /// starts and ends with a residue. An unmapped sequence has none: all flank, then every column skipped.
+///
+/// ```
+/// use malleus_core::{Op, Path};
+///
+/// let path: Path = [(Op::Flank, 2), (Op::Match, 3), (Op::Delete, 1), (Op::Match, 1)].into_iter().collect();
+/// assert_eq!(path.matches().collect::<Vec<_>>(), [(2, 0), (3, 1), (4, 2), (5, 4)]);
+/// assert_eq!(path.span(), Some((2..6, 0..5)));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Path {
     runs: Vec<Run>,

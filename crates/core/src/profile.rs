@@ -8,6 +8,18 @@ use crate::Alphabet;
 ///
 /// Nodes run from 0 to [`len`](Self::len). Node 0 has the begin state in place of a match state, and an
 /// insert state; the last node's way to "the next match state" ends the path. Node `k` is column `k`.
+///
+/// ```
+/// use malleus_core::estimate::Recipe;
+/// use malleus_core::{Alignment, Alphabet, Row};
+///
+/// let rows = ["GATTACA", "GATTACA", "GA-TACA"].map(|text| Row { text: text.into(), ..Row::default() });
+/// let alignment = Alignment { rows: rows.into(), ..Alignment::default() };
+/// let profile = Recipe::default().build(&alignment, Alphabet::Dna)?;
+/// assert_eq!(profile.consensus().to_ascii_uppercase(), b"GATTACA");
+/// assert!(profile.match_score(1, Alphabet::Dna.code(b'G')) > 0.0);
+/// # Ok::<(), malleus_core::estimate::BuildError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     /// Name, description and cutoffs.

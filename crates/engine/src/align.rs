@@ -99,6 +99,25 @@ pub struct Tally {
 
 /// Aligns sequences in batches. `prepare` gets each batch on a worker thread, and `sink` gets what it
 /// returns, in input order, on the calling thread.
+///
+/// Nucleotides are tried on both strands, and are translated if the profile is protein.
+///
+/// ```
+/// use malleus_engine::{AlignOptions, Sequences, align, load_profiles};
+/// use malleus_io::Input;
+///
+/// let family = ">a\nMKVLAAGIWHEDPCYRTNQF\n>b\nMKV-ASGLWHEDPCYKTNQF\n>c\nMRVLAAGIWHDDPCFRTNQY\n";
+/// let profiles = load_profiles(Input::from_bytes("family", family.into())?, &Default::default())?;
+/// let fragment = Sequences::from_input(Input::from_bytes("new", ">d\nAGIWHEDPCYRT\n".into())?);
+///
+/// let mut rows = Vec::new();
+/// let keep = |batch| Ok(rows.extend(batch));
+/// let tally = align(&profiles[0], fragment, &AlignOptions::default(), |batch| batch, keep)?;
+/// assert_eq!(tally.aligned, 1);
+/// // The residues, and the columns that they lie in.
+/// assert_eq!(rows[0].path.span(), Some((0..12, 5..17)));
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn align<T: Send>(
     profile: &Profile,
     sequences: Sequences,

@@ -13,6 +13,19 @@ const PORTION_STEPS: f32 = 32_768.0;
 /// and `sink` gets what it returns, in order, on the calling thread.
 ///
 /// A sequence depends only on the profile, the seed and its own name, which is the profile's with a number.
+///
+/// ```
+/// use malleus_engine::{emit, load_profiles};
+/// use malleus_io::Input;
+///
+/// let family = ">a\nMKVLAAGIWHEDPCYRTNQF\n>b\nMKV-ASGLWHEDPCYKTNQF\n>c\nMRVLAAGIWHDDPCFRTNQY\n";
+/// let profiles = load_profiles(Input::from_bytes("family", family.into())?, &Default::default())?;
+///
+/// let mut rows = Vec::new();
+/// emit(&profiles[0], 3, 42, |batch| batch, |batch| Ok(rows.extend(batch)))?;
+/// assert_eq!(rows.iter().map(|row| &row.name).collect::<Vec<_>>(), ["family-1", "family-2", "family-3"]);
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn emit<T: Send>(
     profile: &Profile,
     count: u64,

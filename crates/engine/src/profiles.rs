@@ -53,6 +53,20 @@ pub(crate) fn calibrated(mut profiles: Vec<Profile>) -> Result<Vec<Profile>> {
 }
 
 /// A profile for each alignment of a file. One that has no name takes the file's.
+///
+/// ```
+/// use malleus_engine::{Building, build_profiles};
+/// use malleus_io::{Input, ProfileFormat, write_profiles};
+///
+/// let family = Input::from_bytes("motif.afa", ">a\nACGT-ACGT\n>b\nACGTTACGT\n>c\nACGT-ACGA\n".into())?;
+/// let profiles = build_profiles(family, &Building::default())?;
+/// assert_eq!((&*profiles[0].label.name, profiles[0].len()), ("motif", 8));
+///
+/// let mut file = Vec::new();
+/// write_profiles(&mut file, &profiles, ProfileFormat::Hmm)?;
+/// assert!(file.starts_with(b"HMMER3/f"));
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn build_profiles(input: Input, building: &Building) -> Result<Vec<Profile>> {
     build_each(input, building, |alignment, file, building| build_profile(&alignment, file, building))
 }

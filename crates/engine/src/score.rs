@@ -40,6 +40,22 @@ pub struct Score<'a> {
 
 /// Scores sequences in batches. `prepare` gets each score on a worker thread, with its batch's
 /// accumulator, and `sink` gets the accumulators in input order on the calling thread.
+///
+/// ```
+/// use malleus_engine::{Score, ScoreOptions, Sequences, load_profiles, score};
+/// use malleus_io::Input;
+///
+/// let family = ">a\nMKVLAAGIWHEDPCYRTNQF\n>b\nMKV-ASGLWHEDPCYKTNQF\n>c\nMRVLAAGIWHDDPCFRTNQY\n";
+/// let profiles = load_profiles(Input::from_bytes("family", family.into())?, &Default::default())?;
+/// let text = ">member\nMKVLASGIWHEDPCYRTNQF\n>stranger\nPGSTEELLKKSAGNNPDLEE\n";
+/// let sequences = Sequences::from_input(Input::from_bytes("new", text.into())?);
+///
+/// let mut bits = Vec::new();
+/// let note = |batch: &mut Vec<f64>, score: Score| batch.push(score.bits);
+/// score(&profiles, sequences, &ScoreOptions::default(), note, |batch| Ok(bits.extend(batch)))?;
+/// assert!(bits[0] > 20.0 && bits[1] < 5.0);
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn score<T: Default + Send>(
     profiles: &[Profile],
     sequences: Sequences,

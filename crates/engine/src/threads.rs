@@ -43,6 +43,20 @@ pub fn start_threads(asked: Option<NonZeroUsize>) -> Result<()> {
 }
 
 /// Runs jobs on threads of their own, which end with them. A process may therefore fork between calls.
+///
+/// ```
+/// use std::num::NonZeroUsize;
+///
+/// use malleus_engine::{Building, Error, Stop, build_profiles, on_threads};
+/// use malleus_io::Input;
+///
+/// let build = || build_profiles(Input::from_bytes("one", ">a\nMKVLW\n".into())?, &Building::default());
+/// let stop = Stop::default();
+/// assert_eq!(on_threads(NonZeroUsize::new(2), &stop, build)?.len(), 1);
+/// stop.request();
+/// assert!(matches!(on_threads(None, &stop, build), Err(Error::Stopped)));
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn on_threads<T: Send>(
     asked: Option<NonZeroUsize>,
     stop: &Stop,

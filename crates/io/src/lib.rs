@@ -3,6 +3,14 @@
 //! Every reader takes an [`Input`], which recognises compression, encoding and format by content. Every
 //! writer takes any [`std::io::Write`]; an [`Output`] is one whose file appears whole or not at all.
 //!
+//! | Content | Reader | Writer |
+//! | --- | --- | --- |
+//! | Sequences | [`SequenceReader`] | |
+//! | Alignments | [`read_alignments`] | [`AlignmentWriter`] |
+//! | Profiles | [`read_profiles`], [`Library`] | [`write_profiles`], [`write_logos`] |
+//! | Hits | | [`write_hits`], [`hmmer`] |
+//! | Tables | | [`Table`] |
+//!
 //! ```
 //! use malleus_core::Alphabet;
 //! use malleus_io::{Input, SequenceReader};

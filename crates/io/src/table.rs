@@ -44,6 +44,15 @@ pub enum Cell<'a> {
 }
 
 /// Formats rows into buffers, so that any thread can do it.
+///
+/// ```
+/// use malleus_io::{Cell, Table, TableFormat};
+///
+/// let table = Table::new(TableFormat::Tsv, &["name", "bits"]);
+/// let mut text = table.header();
+/// table.row(&mut text, &[Cell::Text("globin"), Cell::Fixed(41.237, 1)]);
+/// assert_eq!(text, b"name\tbits\nglobin\t41.2\n");
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
     format: TableFormat,

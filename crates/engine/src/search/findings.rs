@@ -22,6 +22,22 @@ pub struct Findings {
 /// Searches once, or in up to `rounds` of which the sequences' monitor hears a line each.
 ///
 /// A single round decodes only those profiles of an index that have hits, unless it `wants_profiles`.
+///
+/// ```
+/// use malleus_engine::search::{QueryOptions, SearchOptions, find, load_queries};
+/// use malleus_engine::{Sequences, Silent};
+/// use malleus_io::Input;
+///
+/// let query = Input::from_bytes("query", ">a\nMKVLAAGIWHEDPCYRTNQF\n".into())?;
+/// let queries = load_queries(query, &QueryOptions::default(), &Silent)?;
+/// let targets = Sequences::from_input(Input::from_bytes("new", ">b\nMKVLASGLWHEDPCYKTNQF\n".into())?);
+///
+/// let findings = find(&queries, targets, &SearchOptions::default(), 3, true)?;
+/// assert_eq!(findings.found.hits[0].target.name, "b");
+/// // The last profile was built from the query and its hit.
+/// assert_eq!(findings.profiles[0].provenance.sequences, Some(2));
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn find(
     queries: &Queries,
     sequences: Sequences,

@@ -1,9 +1,11 @@
 //! The `search` job: one driver for every kind of query and target.
 //!
-//! Targets are read once, in [`blocks`]. Profiles are grouped into banks, which the ungapped filter scans
-//! together. A task is one bank on one block: it [`scan`]s the block, and takes each of the bank's profiles
-//! through the other filters to its domains. The [`report`] then applies E-values and thresholds.
-//! [`shards`] spread the first half over many machines.
+//! [`load_queries`] takes whatever a file holds, and [`search`] finds its hits. [`search_in_rounds`] rebuilds
+//! the profiles from those and searches again. [`search_shard`] does one part of a search, for [`merge`] to join.
+//!
+//! Targets are read once, in blocks. Profiles are grouped into banks, which the ungapped filter scans together.
+//! A task is one bank on one block: it scans the block, and takes each of the bank's profiles through the
+//! other filters to its domains. E-values and thresholds come last, when the size of the search is known.
 
 mod best;
 mod blocks;
@@ -70,6 +72,23 @@ pub struct Found {
 }
 
 /// Searches sequences with every profile of a library.
+///
+/// ```
+/// use malleus_engine::search::{SearchOptions, search};
+/// use malleus_engine::{Sequences, load_profiles};
+/// use malleus_io::{Input, Library};
+///
+/// let family = ">a\nMKVLAAGIWHEDPCYRTNQF\n>b\nMKV-ASGLWHEDPCYKTNQF\n>c\nMRVLAAGIWHDDPCFRTNQY\n";
+/// let profiles = load_profiles(Input::from_bytes("family", family.into())?, &Default::default())?;
+/// let text = ">stranger\nPGSTEELLKKSAGNNPDLEE\n>host\nGGSPEMKVLAAGIWHEDPCYRTNQFKKESA\n";
+/// let targets = Sequences::from_input(Input::from_bytes("proteins", text.into())?);
+///
+/// let found = search(&Library::new(profiles), targets, &SearchOptions::default())?;
+/// let [hit] = &found.hits[..] else { panic!("one target has the domain") };
+/// assert_eq!((&*hit.target.name, hit.domains[0].span.clone()), ("host", 5..25));
+/// assert!(hit.evalue < 1e-6);
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) -> Result<Found> {
     let mut found = gather(library, sequences, options, None)?;
     report::finish(&mut found, library.summaries(), options);

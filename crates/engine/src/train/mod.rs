@@ -63,7 +63,19 @@ pub struct Trained {
     pub objective: Vec<f64>,
 }
 
-/// Learns a profile.
+/// Learns a profile from unaligned members of one family, and aligns them to it.
+///
+/// ```
+/// use malleus_engine::{Sequences, TrainOptions, train};
+/// use malleus_io::Input;
+///
+/// let text = ">a\nMKVLAAGIWHEDPCYRTNQF\n>b\nMKVASGLWHEDPCYKTNQF\n>c\nMRVLAAGIWHDDPCFRTNQY\n";
+/// let members = Sequences::from_input(Input::from_bytes("members", text.into())?);
+/// let trained = train(members, &TrainOptions::default())?;
+/// assert_eq!(trained.profile.len(), 20);
+/// assert_eq!(trained.rows[1].path.matches().count(), 19);
+/// # Ok::<(), malleus_engine::Error>(())
+/// ```
 pub fn train(sequences: Sequences, options: &TrainOptions) -> Result<Trained> {
     let monitor = sequences.monitor.clone();
     // With no profile to start from, any sequence may become one.

@@ -40,6 +40,16 @@ use crate::{Input, Result};
 /// Reads every alignment of a file, in order. Each has at least one row and one column.
 ///
 /// Only Stockholm and PHYLIP files can hold more than one.
+///
+/// ```
+/// use malleus_io::{Input, read_alignments};
+///
+/// let text = "# STOCKHOLM 1.0\n#=GF ID motif\na AC.GT\nb ACtGT\n//\n";
+/// let alignment = read_alignments(Input::from_bytes("family", text.into())?)?.remove(0);
+/// assert_eq!((&*alignment.label.name, alignment.rows.len()), ("motif", 2));
+/// assert_eq!(alignment.marked, Some(vec![true, true, false, true, true]));
+/// # Ok::<(), malleus_io::Error>(())
+/// ```
 pub fn read_alignments(mut input: Input) -> Result<Vec<Alignment>> {
     let alignment = match input.format() {
         Format::Stockholm => {

@@ -13,6 +13,22 @@ use super::{AlignmentFormat, AlignmentStyle, Pairs, a3m, clustal, fasta, stack};
 use crate::{Error, Result};
 
 /// Writes sequences that were aligned to one profile.
+///
+/// ```
+/// use malleus_core::{Aligned, Alphabet, Op, estimate::Recipe};
+/// use malleus_io::{AlignmentFormat, AlignmentStyle, AlignmentWriter, Input, read_alignments};
+///
+/// let family = read_alignments(Input::from_bytes("family", ">a\nACGT\n".into())?)?;
+/// let profile = Recipe::default().build(&family[0], Alphabet::Dna)?;
+/// let path = [(Op::Match, 2), (Op::Insert, 1), (Op::Match, 2)].into_iter().collect();
+/// let row = Aligned { name: "b".into(), length: 5, residues: b"ACTGT".into(), path, ..Aligned::default() };
+///
+/// let mut text = Vec::new();
+/// let writer = AlignmentWriter::new(&profile, AlignmentFormat::A3m, AlignmentStyle::default())?;
+/// writer.write_all(&mut text, vec![row])?;
+/// assert_eq!(text, b">b\nACtGT\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct AlignmentWriter {
     layout: Layout,
     columns: usize,

@@ -25,6 +25,15 @@ use newlines::Newlines;
 use stream::Stream;
 
 /// An open file or pipe. It is read once, from start to end.
+///
+/// ```
+/// use malleus_io::{Input, Kind};
+///
+/// let input = Input::from_bytes("family", "# STOCKHOLM 1.0\r\na ACGT\r\n//\r\n".into())?;
+/// assert_eq!(input.kind(), Kind::Alignment);
+/// assert_eq!(input.into_bytes()?, b"# STOCKHOLM 1.0\na ACGT\n//\n");
+/// # Ok::<(), malleus_io::Error>(())
+/// ```
 pub struct Input {
     name: Arc<str>,
     stream: Stream,
