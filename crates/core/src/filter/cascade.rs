@@ -11,24 +11,12 @@ use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
 use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace};
 
-/// The benefit of the doubt that the byte filters give, since they round and see only the best match.
-#[derive(Clone, Copy)]
-struct Doubt {
-    /// How many more matches as good there may be.
-    repeats: f64,
-    /// The bits that the gapped filter's rounding may have lost.
-    slack: f64,
-}
-
-impl Doubt {
-    const USUAL: Self = Self { repeats: 3.0, slack: 0.0 };
-    const LENIENT: Self = Self { repeats: 15.0, slack: 0.5 };
-
-    /// The bits that further matches could add.
-    fn further_bits(self, entered_bits: f64, length: usize) -> f64 {
-        self.repeats * (entered_bits + move_bits(length) - 1.0).max(0.0)
-    }
-}
+/// The gapped filter sees only a target's best match, and gives it the benefit of this many more.
+const REPEATS: f64 = 3.0;
+/// The bits that its rounding may have lost.
+const ROUNDING: f64 = 0.5;
+/// A target to which the composition null gives more than this is searched for a series of matches.
+const SKEWED_BITS: f64 = 1.5;
 
 /// How much each of the three filters lets through: ungapped, gapped and Forward.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,12 +82,14 @@ pub struct CascadeWorkspace {
 pub struct Cascade<'p> {
     scorer: Scorer<'p>,
     stringency: Stringency,
-    doubt: Doubt,
+    /// The bits by which the gapped filter lets a target fall short.
+    slack: f64,
     /// The bits at which each filter passes.
     thresholds: [f64; 3],
     /// The ungapped bits that make the gapped filter needless.
     sure_bits: f64,
     composition: Composition,
+    thirds: OnceLock<Vec<i8>>,
     gapped: OnceLock<Gapped>,
 }
 
@@ -120,7 +110,7 @@ impl<'p> Cascade<'p> {
         Self {
             scorer: Scorer::new(profile, Mode::Local),
             stringency,
-            doubt: Doubt::USUAL,
+            slack: 0.0,
             thresholds: [
                 ungapped.gumbel_bits(pvalues[0]),
                 viterbi.gumbel_bits(pvalues[1]),
@@ -128,14 +118,15 @@ impl<'p> Cascade<'p> {
             ],
             sure_bits: ungapped.gumbel_bits(pvalues[1]),
             composition: Composition::new(profile),
+            thirds: OnceLock::new(),
             gapped: OnceLock::new(),
         }
     }
 
     /// The same for a search whose later stages are less strict than usual, and so report more of the
-    /// targets at a byte filter's edge.
+    /// targets at the gapped filter's edge.
     pub fn lenient(self) -> Self {
-        Self { doubt: Doubt::LENIENT, ..self }
+        Self { slack: ROUNDING, ..self }
     }
 
     /// The profile, in local mode.
@@ -205,19 +196,28 @@ impl<'p> Cascade<'p> {
         passes: &mut Passes,
     ) -> Option<Runner<'a>> {
         let Candidate { codes, length, thirds, .. } = candidate;
+        let (profile, columns) = (self.scorer.profile(), self.scorer.profile().len());
         let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
-        let entered = matched + Ungapped::entry_bits(self.scorer.profile().len());
-        let bits = entered + Ungapped::flank_bits(length);
-        let hoped = bits + self.doubt.further_bits(entered, length);
-        if codes.is_empty() || hoped < self.thresholds[0] {
+        let fixed = Ungapped::entry_bits(columns) + Ungapped::flank_bits(length);
+        let (mut bits, may_repeat) = (matched + fixed, matched + Ungapped::again_bits(columns, length) > 0.0);
+        if codes.is_empty() || (bits < self.thresholds[0] && !may_repeat) {
             return None;
         }
-        passes.ungapped += 1;
         let is_wary = self.stringency.bias_reach != [0.0; 3];
         let bias = if is_wary { self.composition.bits(codes, length) } else { 0.0 };
         let bias = self.stringency.bias_reach.map(|reach| bias * (reach / codes.len() as f64).min(1.0));
+        // Many weak matches come with a skewed composition, and the gapped filter allows for a few.
+        let is_suspect = bias[0] > SKEWED_BITS || self.slack > 0.0 || bits - bias[0] < self.thresholds[0];
+        if may_repeat && is_suspect && bits < (self.thresholds[0] + bias[0]).max(self.sure_bits + bias[1]) {
+            let thirds = self.thirds.get_or_init(|| Ungapped::tabulate(profile.alphabet, &profile.matches));
+            bits = Ungapped { thirds, columns }.series_bits(codes, length) + fixed;
+        }
+        if bits < self.thresholds[0] {
+            return None;
+        }
+        passes.ungapped += 1;
         let needs_gapped = bits - bias[1] < self.sure_bits;
-        (hoped - bias[0] >= self.thresholds[0]).then_some(Runner {
+        (bits - bias[0] >= self.thresholds[0]).then_some(Runner {
             index,
             candidate,
             bias,
@@ -228,7 +228,7 @@ impl<'p> Cascade<'p> {
 
     fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
         let length = runner.candidate.length;
-        let hoped = self.doubt.further_bits(entered, length) + self.doubt.slack;
+        let hoped = REPEATS * (entered + move_bits(length) - 1.0).max(0.0) + self.slack;
         entered + Gapped::flank_bits(length) + hoped >= self.thresholds[1] + runner.bias[1]
     }
 

@@ -77,3 +77,26 @@ fn the_gapped_filter_is_viterbi_up_to_rounding_whatever_shares_its_lanes() {
         }
     }
 }
+
+#[test]
+fn a_series_of_matches_scores_as_in_the_plain_recursion() {
+    let random = &mut seeded(12);
+    for (columns, copies) in [(9, 6), (32, 1), (45, 4)] {
+        let profile = family(random, Alphabet::Protein, columns, 0.6);
+        let ungapped = Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns };
+        let copy = |_| [relative(random, &profile, 0.1), residues(random, Alphabet::Protein, 20)].concat();
+        let codes: Vec<_> = (0..copies).flat_map(copy).collect();
+        let toll = (-3.0 * Ungapped::again_bits(columns, codes.len())).round() as i32;
+        let (mut row, mut best) = (vec![0; columns + 1], 0);
+        for &code in &codes {
+            let restart = (best - toll).max(0);
+            for column in (0..columns).rev() {
+                let score = ungapped.thirds[usize::from(code) * columns + column];
+                row[column + 1] = row[column].max(restart) + i32::from(score);
+                best = best.max(row[column + 1]);
+            }
+        }
+        assert_eq!(i32::from(ungapped.series(&codes, codes.len())), best);
+        assert!(copies == 1 || best > i32::from(plain_ungapped(ungapped, &codes)));
+    }
+}
