@@ -1,6 +1,8 @@
 """Biopython and BioPerl get the same hits from us as from HMMER."""
 
+import math
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -29,19 +31,24 @@ def has_twin(domain: Any, hit: Any) -> bool:
     )
 
 
+def cutoffs(library: Path, line: str) -> dict[str, tuple[float, float]]:
+    """The bits that a command line asks of each profile's targets and domains."""
+    if given := re.search(r"-T (\d+) --domT (\d+)", line):
+        return defaultdict(lambda: (float(given[1]), float(given[2])))
+    if tag := re.search(r"--cut_(\w+)", line):
+        entry = rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)"
+        entries = re.findall(entry, library.read_text(), re.MULTILINE | re.DOTALL)
+        return {name: (float(whole), float(domain)) for name, whole, domain in entries}
+    return defaultdict(lambda: (-math.inf, -math.inf))
+
+
 def on_the_verge(hits: Hits, library: Path, line: str) -> set[tuple[str, str]]:
-    """The hits that half a bit, by which scores may differ, would put below a curated cutoff."""
-    tag = re.search(r"--cut_(\w+)", line)
-    if not tag:
-        return set()
-    entries = re.findall(
-        rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)", library.read_text(), re.MULTILINE | re.DOTALL
-    )
-    cutoffs = {name: (float(whole), float(domain)) for name, whole, domain in entries}
+    """The hits that half a bit, by which scores may differ, would put below a cutoff."""
+    asked = cutoffs(library, line)
     return {
         pair
         for pair, hit in hits.items()
-        for whole, domain in [cutoffs[pair[line.startswith("hmmscan")]]]
+        for whole, domain in [asked[pair[line.startswith("hmmscan")]]]
         if hit.bitscore < whole + 0.5 or (len(hit) and max(hsp.bitscore for hsp in hit) < domain + 0.5)
     }
 
@@ -49,7 +56,7 @@ def on_the_verge(hits: Hits, library: Path, line: str) -> set[tuple[str, str]]:
 def assert_same(theirs: Hits, ours: Hits, excused: set[tuple[str, str]], *, has_domains: bool) -> None:
     sure = [pair for pair, hit in theirs.items() if hit.evalue <= SURE and pair not in excused]
     assert len(sure) >= 10
-    assert not set(sure) - set(ours)
+    assert [(pair, theirs[pair].bitscore) for pair in sure if pair not in ours] == []
     close = [pair for pair in sure if abs(theirs[pair].bitscore - ours[pair].bitscore) <= 0.5]
     assert len(close) >= 0.98 * len(sure)
     assert all(0.6 < ours[pair].evalue / theirs[pair].evalue < 1.6 for pair in close if theirs[pair].evalue)

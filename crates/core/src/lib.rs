@@ -27,7 +27,6 @@ mod aligned;
 mod alignment;
 mod alphabet;
 mod band;
-#[expect(rustdoc::private_intra_doc_links, reason = "its overview links to its private steps")]
 pub mod domains;
 mod dp;
 mod emit;

@@ -41,7 +41,7 @@ impl Band {
     }
 
     /// Adds the cells within `margin` columns of a diagonal, on which the column is `row + offset`.
-    pub fn cover_diagonal(&mut self, rows: Range<isize>, offset: isize, margin: isize) {
+    pub(crate) fn cover_diagonal(&mut self, rows: Range<isize>, offset: isize, margin: isize) {
         let columns = self.columns;
         for (at, row) in self.rows_mut(rows) {
             join(row, &blocks_within(at + offset - margin..at + offset + margin + 1, columns));
@@ -50,7 +50,7 @@ impl Band {
 
     /// Adds `growth` rows and columns around each likely cell that lies near the edge, and tells whether
     /// there was any.
-    pub fn widen(&mut self, posteriors: &Posteriors, growth: isize) -> bool {
+    pub(crate) fn widen(&mut self, posteriors: &Posteriors, growth: isize) -> bool {
         let mut has_grown = false;
         for row in 0..self.rows.len() {
             let cells = posteriors.cells(row);

@@ -21,7 +21,8 @@ impl Detail {
     /// Enough for an alignment and its confidence.
     pub const ALIGNMENT: Self = Self { loss: 1e-4, least_listed: 1e-3 };
     /// Every cell that stands above the floor of the arithmetic.
-    pub const EXACT: Self = Self { loss: 0.0, least_listed: 1e-20 };
+    #[cfg(test)]
+    pub(crate) const EXACT: Self = Self { loss: 0.0, least_listed: 1e-20 };
 }
 
 /// The probabilities that one residue lies in a column, or in the insert after it.

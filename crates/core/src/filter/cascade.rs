@@ -252,7 +252,7 @@ impl<'p> Cascade<'p> {
 fn stragglers(longest_first: &[usize], columns: usize) -> usize {
     // The time of a row, in that of Forward on one column. Forward's has a large fixed part.
     let (forward_row, gapped_row) = (80 + columns, 40 + 8 * columns);
-    let (lanes, all) = (super::ungapped::vector_width(Level::new()), longest_first.iter().sum::<usize>());
+    let (lanes, all) = (super::bank::vector_width(Level::new()), longest_first.iter().sum::<usize>());
     let mut taken = 0;
     let costs = longest_first.iter().chain([&0]).map(|&next| {
         let cost = forward_row * taken

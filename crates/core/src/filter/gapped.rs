@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::{Level, dispatch, i8x16, prelude::*};
 
+use super::bank::vector_width;
 use super::bytes::LineAligned;
-use super::ungapped::vector_width;
 use super::{flank_bits, move_bits, to_byte};
 use crate::Profile;
 use crate::dp::MatchScores;

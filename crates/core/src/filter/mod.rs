@@ -1,5 +1,6 @@
 //! The cheap scores that spare most targets the full recursion.
 
+mod bank;
 mod bytes;
 mod cascade;
 mod composition;
@@ -10,9 +11,10 @@ mod ungapped;
 
 use std::f64::consts::LOG2_E;
 
+pub use bank::{Bank, Peak};
 pub use cascade::{Candidate, Cascade, CascadeWorkspace, Passes, Stringency};
 pub use gapped::{Gapped, GappedWorkspace};
-pub use ungapped::{Bank, Peak, Ungapped};
+pub use ungapped::Ungapped;
 
 use crate::statistics::null_nats;
 
