@@ -1,8 +1,6 @@
 """Biopython and BioPerl get the same hits from us as from HMMER."""
 
-import math
 import re
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -31,41 +29,32 @@ def has_twin(domain: Any, hit: Any) -> bool:
     )
 
 
-def cutoffs(library: Path, line: str) -> dict[str, tuple[float, float]]:
-    """The bits that a command line asks of each profile's targets and domains."""
-    if given := re.search(r"-T (\d+) --domT (\d+)", line):
-        return defaultdict(lambda: (float(given[1]), float(given[2])))
-    if tag := re.search(r"--cut_(\w+)", line):
-        entry = rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+) +([\d.]+)"
-        entries = re.findall(entry, library.read_text(), re.MULTILINE | re.DOTALL)
-        return {name: (float(whole), float(domain)) for name, whole, domain in entries}
-    return defaultdict(lambda: (-math.inf, -math.inf))
-
-
 def on_the_verge(hits: Hits, library: Path, line: str) -> set[tuple[str, str]]:
-    """The hits that half a bit, by which scores may differ, would put below a cutoff."""
-    asked = cutoffs(library, line)
-    return {
-        pair
-        for pair, hit in hits.items()
-        for whole, domain in [asked[pair[line.startswith("hmmscan")]]]
-        if hit.bitscore < whole + 0.5 or (len(hit) and max(hsp.bitscore for hsp in hit) < domain + 0.5)
-    }
+    """The targets that half a bit, by which scores may differ, would put below a curated cutoff."""
+    tag = re.search(r"--cut_(\w+)", line)
+    if not tag:
+        return set()
+    entry = rf"^NAME +(\S+).*?^{tag[1].upper()} +(\S+)"
+    cutoffs = dict(re.findall(entry, library.read_text(), re.MULTILINE | re.DOTALL))
+    profile = 1 if line.startswith("hmmscan") else 0
+    return {pair for pair, hit in hits.items() if hit.bitscore < float(cutoffs[pair[profile]]) + 0.5}
 
 
-def assert_same(theirs: Hits, ours: Hits, excused: set[tuple[str, str]], *, has_domains: bool) -> None:
+def assert_same(theirs: Hits, ours: Hits, excused: set[tuple[str, str]], output: str) -> None:
     sure = [pair for pair, hit in theirs.items() if hit.evalue <= SURE and pair not in excused]
     assert len(sure) >= 10
-    assert [(pair, theirs[pair].bitscore) for pair in sure if pair not in ours] == []
-    close = [pair for pair in sure if abs(theirs[pair].bitscore - ours[pair].bitscore) <= 0.5]
+    # The table of domains lacks a target whose domains fall short, which counts against the domains.
+    if output != "domains":
+        assert [(pair, theirs[pair].bitscore) for pair in sure if pair not in ours] == []
+    close = [
+        pair for pair in sure if pair in ours and abs(theirs[pair].bitscore - ours[pair].bitscore) <= 0.5
+    ]
     assert len(close) >= 0.98 * len(sure)
     assert all(0.6 < ours[pair].evalue / theirs[pair].evalue < 1.6 for pair in close if theirs[pair].evalue)
     assert sum(hit.evalue <= SURE and pair not in theirs for pair, hit in ours.items()) <= 0.02 * len(sure)
-    if has_domains:
-        twins = [
-            has_twin(domain, ours[pair]) for pair in sure for domain in theirs[pair] if domain.evalue <= SURE
-        ]
-        assert sum(twins) >= 0.92 * len(twins)
+    if output != "targets":
+        domains = [(domain, pair) for pair in sure for domain in theirs[pair] if domain.evalue <= SURE]
+        assert sum(has_twin(domain, ours.get(pair, [])) for domain, pair in domains) >= 0.92 * len(domains)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +83,7 @@ def test_searchio_reads_the_report_and_both_tables(sides: tuple[Side, Side], lin
     ]:
         theirs, ours = (parsed(side.folder / name, kind) for side in sides)
         excused = on_the_verge(theirs, sides[0].folder / "pfam.hmm", line)
-        assert_same(theirs, ours, excused, has_domains=name != "targets")
+        assert_same(theirs, ours, excused, name)
     theirs_asked, ours_asked = (
         [
             (query.id, query.seq_len, query.description)
