@@ -57,3 +57,8 @@ fn a_name_of_conservation_marks_keeps_its_row_in_clustal() {
         .unwrap();
     assert_eq!(texts(&alignment(memory(text)).unwrap()), ["*", "M"]);
 }
+
+#[test]
+fn a_first_name_outside_ascii_is_no_magic_number() {
+    assert_eq!(texts(&alignment(memory(">\u{6cf3}\nMK\n>b\nMR\n")).unwrap()), ["MK", "MR"]);
+}
