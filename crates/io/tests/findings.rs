@@ -62,3 +62,10 @@ fn a_name_of_conservation_marks_keeps_its_row_in_clustal() {
 fn a_first_name_outside_ascii_is_no_magic_number() {
     assert_eq!(texts(&alignment(memory(">\u{6cf3}\nMK\n>b\nMR\n")).unwrap()), ["MK", "MR"]);
 }
+
+#[test]
+fn the_filter_files_of_a_pressed_library_are_named() {
+    for magic in [b"\xf3\xe6\xe6\xb3", b"\xf3\xf0\xe6\xb3"] {
+        assert!(message(profiles(memory(magic))).contains("a binary HMMER file"));
+    }
+}
