@@ -66,7 +66,7 @@ impl Format {
             _ if magic.starts_with(crate::shard::MAGIC) => return Some(Self::Shard),
             _ if h3m::version(magic).is_some() => return Some(Self::H3m),
             // No text starts so, since the second byte cannot follow the first in UTF-8.
-            [0x80.., 0xed | 0xe6 | 0xf0, 0xe2..=0xed | 0xb3, 0xe8 | 0xb3, ..] => {
+            [0x80..=0xff, 0xed | 0xe6 | 0xf0, 0xe2..=0xed | 0xb3, 0xe8 | 0xb3, ..] => {
                 "a binary HMMER file that is not an .h3m of version 3/b to 3/f; use the text profile"
             }
             [b'B', b'A', b'M', 1, ..] | [b'C', b'R', b'A', b'M', 1..=4, ..] => {
