@@ -3,7 +3,7 @@
 mod common;
 
 use common::{alignment, fixture, memory, message, profiles, sequences, texts};
-use malleus_io::{AlignmentFormat, write_alignment};
+use malleus_io::{AlignmentFormat, Library, write_alignment};
 
 #[test]
 fn a3m_may_have_a_stop_in_a_match_column() {
@@ -68,4 +68,15 @@ fn the_filter_files_of_a_pressed_library_are_named() {
     for magic in [b"\xf3\xe6\xe6\xb3", b"\xf3\xf0\xe6\xb3"] {
         assert!(message(profiles(memory(magic))).contains("a binary HMMER file"));
     }
+}
+
+#[test]
+fn an_index_with_a_sound_checksum_may_still_hold_no_probabilities() {
+    let mut profile = profiles(memory(include_str!("version-1.json"))).unwrap().remove(0);
+    profile.complete_statistics();
+    profile.transitions[0].ii = -1.0;
+    let mut index = Vec::new();
+    Library::new(vec![profile]).write(&mut index).unwrap();
+    let library = Library::open(malleus_io::Input::from_bytes("forged", index).unwrap()).unwrap();
+    assert!(message(library.profile(0)).contains("negative probability"));
 }

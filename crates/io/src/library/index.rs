@@ -100,6 +100,5 @@ pub(super) fn decode(summary: &Summary, bytes: &[u8]) -> std::result::Result<Pro
         max_length: summary.max_length,
         provenance: body.provenance,
     };
-    // The checksum vouches for the numbers; only sizes could make a kernel fail.
-    check::sizes(&profile).map(|()| profile)
+    check::profile(&profile).map(|()| profile)
 }

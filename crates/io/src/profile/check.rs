@@ -57,7 +57,7 @@ pub(super) fn tail(tail: Tail) -> Result<(), String> {
 }
 
 /// Whether all parts have the sizes that the number of nodes asks for.
-pub(crate) fn sizes(profile: &Profile) -> Result<(), String> {
+fn sizes(profile: &Profile) -> Result<(), String> {
     let (columns, size) = (profile.transitions.len().saturating_sub(1), profile.alphabet.size());
     length(columns)?;
     let provenance = &profile.provenance;
@@ -91,7 +91,7 @@ fn annotation(profile: &Profile) -> Result<(), String> {
 }
 
 /// All of the checks, and that the parts agree in length.
-pub(super) fn profile(profile: &Profile) -> Result<(), String> {
+pub(crate) fn profile(profile: &Profile) -> Result<(), String> {
     sizes(profile)?;
     matches(profile.alphabet, &profile.matches)?;
     annotation(profile)?;
