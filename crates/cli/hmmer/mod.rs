@@ -87,8 +87,12 @@ pub struct Call {
     matches: ArgMatches,
 }
 
+fn root() -> Command {
+    Command::new("malleus").multicall(true).disable_help_subcommand(true)
+}
+
 fn programs() -> Command {
-    Program::augment_subcommands(Command::new("malleus").multicall(true).disable_help_subcommand(true))
+    Program::augment_subcommands(root())
 }
 
 /// The names of all programs.
@@ -132,7 +136,7 @@ impl Call {
             let text = adjust(self.command.clone()).about(None::<&str>).render_help();
             return Ok(write!(std::io::stdout(), "{}{text}", self.banner())?);
         }
-        let matches = programs().mut_subcommand(self.name(), adjust).try_get_matches_from(&self.words);
+        let matches = root().subcommand(adjust(self.command.clone())).try_get_matches_from(&self.words);
         Program::from_arg_matches(&matches.map_err(misuse)?)?.run(&self)
     }
 

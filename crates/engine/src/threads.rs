@@ -39,7 +39,9 @@ impl Stop {
 /// Starts rayon's global pool, for a program that runs one job. The default is a thread for each core.
 pub fn start_threads(asked: Option<NonZeroUsize>) -> Result<()> {
     let threads = count(asked);
-    ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(refusal(threads))
+    let builder = ThreadPoolBuilder::new().num_threads(threads);
+    // Handing work to a lone thread would only make a short job wait for it.
+    if threads == 1 { builder.use_current_thread() } else { builder }.build_global().map_err(refusal(threads))
 }
 
 /// Runs jobs on threads of their own, which end with them. A process may therefore fork between calls.

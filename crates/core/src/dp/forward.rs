@@ -81,15 +81,16 @@ pub(super) fn scores<R: Semiring>(level: Level, lattices: &[Lattice<R>], fronts:
     }
 }
 
-/// Carries `front` over `rows`, and returns the nats that rescaling took out of it.
+/// Carries `front` over `rows`, and returns `nats` plus those that rescaling took out of it.
 pub(super) fn advance<R: Semiring>(
     level: Level,
     lattice: &Lattice<R>,
     rows: Range<usize>,
     front: &mut Front,
     kept: Option<&mut Kept>,
+    nats: f64,
 ) -> f64 {
-    let mut passes = [Pass::new(lattice, front, kept, rows.start)];
+    let mut passes = [Pass { nats, ..Pass::new(lattice, front, kept, rows.start) }];
     run(level, &mut passes, rows.len());
     passes[0].nats
 }

@@ -11,6 +11,11 @@ use super::front::{Front, Handed};
 use super::lattice::Lattice;
 use super::semiring::Semiring;
 
+/// The blocks that may be kept without a checkpoint: 200 kB at first, and then up to 25 MB. Touching fresh
+/// memory costs more than computing its rows twice, which counts in a job with only a few matrices.
+const FIRST_BUDGET: usize = 1 << 10;
+const BUDGET: usize = 1 << 17;
+
 /// The front as it stood above a row.
 struct Checkpoint {
     row: usize,
@@ -35,7 +40,7 @@ pub(super) struct Matrix {
 impl Matrix {
     pub fn new(level: Level) -> Self {
         let (front, kept) = (Front::default(), Kept::default());
-        Self { level, budget: 1 << 17, front, total: 0.0, checkpoints: Vec::new(), resident: 0..0, kept }
+        Self { level, budget: FIRST_BUDGET, front, total: 0.0, checkpoints: Vec::new(), resident: 0..0, kept }
     }
 
     /// Runs Forward, and returns its score in nats.
@@ -43,6 +48,10 @@ impl Matrix {
         let widths = || (0..lattice.rows()).map(|row| lattice.blocks(row).len());
         let (area, widest) = widths().fold((0, 0), |(area, widest), width| (area + width, width.max(widest)));
         let room = self.budget.max((area as f64 * widest as f64).sqrt() as usize).max(widest).min(area);
+        if self.kept.cells.capacity() < room {
+            // Pages cost nothing until they are used, and growing in place would touch them twice.
+            self.kept.cells = Vec::with_capacity(room.max(BUDGET));
+        }
         if self.kept.cells.len() < room {
             self.kept.cells.resize(room, Cells::default());
         }
@@ -51,17 +60,18 @@ impl Matrix {
 
         let (mut start, mut used, mut nats) = (0, 0, 0.0);
         if room < area {
+            self.budget = BUDGET.min(self.budget + self.budget.div_ceil(2));
             for (row, width) in widths().enumerate() {
                 if used + width > room {
                     self.save(start);
-                    nats += advance(self.level, lattice, start..row, &mut self.front, None);
+                    nats = advance(self.level, lattice, start..row, &mut self.front, None, nats);
                     (start, used) = (row, 0);
                 }
                 used += width;
             }
         }
         self.save(start);
-        nats += self.keep(lattice, start..lattice.rows());
+        nats = self.keep(lattice, start..lattice.rows(), nats);
         self.total = self.front.after;
         nats + R::nats(self.total)
     }
@@ -89,7 +99,7 @@ impl Matrix {
         self.front.reset::<R>(lattice.model.blocks(), from.before, from.after);
         self.front.narrow(from.live.clone());
         self.front.blocks[from.live.clone()].copy_from_slice(&from.blocks);
-        self.keep(lattice, from.row..end);
+        self.keep(lattice, from.row..end, 0.0);
     }
 
     fn save(&mut self, row: usize) {
@@ -98,9 +108,9 @@ impl Matrix {
         self.checkpoints.push(Checkpoint { row, live: live.clone(), blocks, before: *before, after: *after });
     }
 
-    fn keep<R: Semiring>(&mut self, lattice: &Lattice<R>, rows: Range<usize>) -> f64 {
+    fn keep<R: Semiring>(&mut self, lattice: &Lattice<R>, rows: Range<usize>, nats: f64) -> f64 {
         self.kept.margins.clear();
         self.resident = rows.clone();
-        advance(self.level, lattice, rows, &mut self.front, Some(&mut self.kept))
+        advance(self.level, lattice, rows, &mut self.front, Some(&mut self.kept), nats)
     }
 }
