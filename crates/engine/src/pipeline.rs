@@ -66,6 +66,22 @@ fn run_on<Task, State: Default, Done: Send>(
     })
 }
 
+/// Gives `consume` the items, which if `is_ahead` another thread makes a little before they are needed.
+pub(crate) fn ahead<Item: Send, T>(
+    is_ahead: bool,
+    mut items: impl Iterator<Item = Item> + Send,
+    consume: impl FnOnce(&mut (dyn Iterator<Item = Item> + Send)) -> T,
+) -> T {
+    if !is_ahead {
+        return consume(&mut items);
+    }
+    let (queue, made) = sync_channel(1);
+    std::thread::scope(|scope| {
+        scope.spawn(move || items.try_for_each(|item| queue.send(item)).ok());
+        consume(&mut made.into_iter())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,6 +20,8 @@ pub struct Sequences {
     pub alphabet: Option<Alphabet>,
     /// The encoding of qualities, if it is not to be recognised.
     pub phred: Option<Phred>,
+    /// Whether a search reads and digitises them on one more thread than it has for its work.
+    pub has_reader: bool,
     /// Who hears about the files.
     pub monitor: Arc<dyn Monitor>,
 }
@@ -59,7 +61,14 @@ impl Sequences {
     }
 
     fn new(sources: VecDeque<Source>) -> Self {
-        Self { sources, has_told: false, alphabet: None, phred: None, monitor: Arc::new(Silent) }
+        Self {
+            sources,
+            has_told: false,
+            alphabet: None,
+            phred: None,
+            has_reader: false,
+            monitor: Arc::new(Silent),
+        }
     }
 
     /// The size of the files as they are stored, if all are regular ones.

@@ -94,6 +94,8 @@ impl Plan {
         let mut sequences = session.sequences(std::slice::from_ref(sequences), None);
         // HMMER never translates, so a peptide that looks like DNA stays a peptide.
         sequences.alphabet = Some(alphabet);
+        // HMMER counts workers beside its reader. Several of ours share the reading without a wait.
+        sequences.has_reader = self.threads.cpu == Some(1);
         Ok((queries, sequences))
     }
 

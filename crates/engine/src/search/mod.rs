@@ -95,6 +95,9 @@ pub fn search(library: &Library, sequences: Sequences, options: &SearchOptions) 
     Ok(found)
 }
 
+/// What a task returns: its block, what ends in that block if it is the first task there, and its finds.
+type Done = (usize, Option<(Space, Vec<Target>)>, scan::Scanned);
+
 /// The hits that may be reported, in all targets or in those that a dealer gives out.
 fn gather(
     library: &Library,
@@ -118,6 +121,7 @@ fn gather(
         // Shards that share targets must cut them alike, whatever their threads and CPU.
         _ => largest_block(alphabet),
     };
+    let has_reader = sequences.has_reader;
     let (portions, is_dealt) = (sequences.portions(bytes, alphabet), dealer.is_some());
     let blocks: Box<dyn Iterator<Item = _> + Send> = match dealer {
         Some(dealer) => Box::new(blocks::of_hands(dealer.hands(portions, bytes, cutting))),
@@ -138,7 +142,7 @@ fn gather(
     let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
     // For each block, the number of targets that have ended before it. A dealer has counted them in.
     let mut firsts = Vec::new();
-    pipeline::run(tasks(blocks, &scanner), work, |done| {
+    let sink = |done: Option<Done>| {
         let Some((block, ended, (mut hits, passes))) = done else { return Ok(()) };
         if let Some((space, listed)) = ended {
             let first = if is_dealt { 0 } else { found.space.targets };
@@ -153,7 +157,10 @@ fn gather(
         found.hits.append(&mut hits);
         passes.into_iter().for_each(|(query, passes)| found.passes[query] += passes);
         Ok(())
-    })?;
+    };
+    let digitised = |block: Block| block.targets(&cutting).map(drop).map(|()| block);
+    let blocks = blocks.map(|block| if has_reader { block.and_then(digitised) } else { block });
+    pipeline::ahead(has_reader, blocks, |blocks| pipeline::run(tasks(blocks, &scanner), work, sink))?;
     Ok(found)
 }
 
