@@ -27,6 +27,7 @@ use malleus_io::text;
 
 /// The programs. Each one's summary also heads its report.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Program {
     /// align sequences to a profile
     Hmmalign(align::Arguments),
@@ -121,23 +122,33 @@ impl Call {
     }
 
     pub fn run(mut self) -> Result<()> {
-        let help = Arg::new("help").short('h').long("help").action(ArgAction::SetTrue).help("Show this help");
-        let adjust = |program: Command| {
-            let program = program.arg(&help).disable_help_flag(true).max_term_width(110);
-            // `-T -5` is a threshold, but the `-2` of `hmmconvert -2 FILE` is no file.
-            program.infer_long_args(true).args_override_self(true).mut_args(|argument| {
-                let is_setting = !argument.is_positional() && argument.get_action().takes_values();
-                argument.allow_negative_numbers(is_setting)
-            })
+        let parsed = root().subcommand(self.grammar()).try_get_matches_from(&self.words);
+        self.matches = match parsed.as_ref().ok().and_then(ArgMatches::subcommand) {
+            Some((_, matches)) => matches.clone(),
+            // The help needs no files.
+            None => {
+                let lenient = self.grammar().mut_args(|argument| argument.required(false));
+                lenient.try_get_matches_from(&self.words).map_err(misuse)?
+            }
         };
-        let lenient = adjust(self.command.clone()).mut_args(|argument| argument.required(false));
-        self.matches = lenient.try_get_matches_from(&self.words).map_err(misuse)?;
         if self.matches.get_flag("help") {
-            let text = adjust(self.command.clone()).about(None::<&str>).render_help();
+            let text = self.grammar().about(None::<&str>).render_help();
             return Ok(write!(std::io::stdout(), "{}{text}", self.banner())?);
         }
-        let matches = root().subcommand(adjust(self.command.clone())).try_get_matches_from(&self.words);
-        Program::from_arg_matches(&matches.map_err(misuse)?)?.run(&self)
+        Program::from_arg_matches_mut(&mut parsed.map_err(misuse)?)?.run(&self)
+    }
+
+    /// The program with its options, which are spelled out only for the one that is called.
+    fn grammar(&self) -> Command {
+        let help = Arg::new("help").short('h').long("help").action(ArgAction::SetTrue).help("Show this help");
+        let program = self.command.clone().arg(help.display_order(usize::MAX)).disable_help_flag(true);
+        let mut program = program.max_term_width(110).infer_long_args(true).args_override_self(true);
+        program.build();
+        // `-T -5` is a threshold, but the `-2` of `hmmconvert -2 FILE` is no file.
+        program.mut_args(|argument| {
+            let is_setting = !argument.is_positional() && argument.get_action().takes_values();
+            argument.allow_negative_numbers(is_setting)
+        })
     }
 
     /// What was typed for an option, if the program has it and it was given.
