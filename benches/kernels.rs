@@ -99,11 +99,10 @@ fn ungapped_filter(bencher: Bencher, columns: usize) {
         Level::new(),
         &[(Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns }, 100)],
     );
-    let (mut carry, mut peaks) = (Vec::new(), Vec::new());
     time(bencher, columns * TARGET_LENGTH * targets.len(), || {
-        peaks.clear();
-        targets.iter().for_each(|codes| bank.scan(codes, TARGET_LENGTH, 0, &mut carry, &mut peaks));
-        peaks.len()
+        let mut peaks = 0;
+        bank.scan(&mut targets.iter().map(|codes| (&codes[..], 0)), TARGET_LENGTH, &mut |_| peaks += 1);
+        peaks
     });
 }
 

@@ -82,6 +82,6 @@ fn expect_usable(profile: &Profile, choice: usize) {
 
 fn scan(ungapped: Ungapped, profile: &Profile) {
     let codes = profile.alphabet.encode(SEQUENCE);
-    Bank::new(Level::new(), &[(ungapped, 0)]).scan(&codes, codes.len(), 0, &mut Vec::new(), &mut Vec::new());
+    Bank::new(Level::new(), &[(ungapped, 0)]).scan(&mut [(&codes[..], 0)].into_iter(), codes.len(), &mut drop);
     Gapped::new(Level::new(), profile).scores(&[&codes], &mut Default::default());
 }

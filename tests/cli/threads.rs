@@ -63,6 +63,7 @@ fn searches_of_many_blocks() {
     folder.run("build globins.afa -o globins.hmm");
     for line in [
         "globins.hmm proteins.fa -E 10",
+        "globins.hmm proteins.fa genome.fa hemoglobins.fa",
         "hemoglobins.fa proteins.fa --best",
         "globin.fa proteins.fa --rounds 2",
         "gene.fa genome.fa",
@@ -70,4 +71,13 @@ fn searches_of_many_blocks() {
     ] {
         assert!(on_any_threads(&folder, &format!("search {line}")).lines().count() > 12, "{line}");
     }
+
+    folder.write_fasta("stranger.fa", &[("stranger", random.protein(30))]);
+    assert_eq!(on_any_threads(&folder, "search globins.hmm stranger.fa").lines().count(), 1);
+    // The report counts what passed each filter.
+    let reports = [0, 1, 2, 7].map(|cpu| {
+        let report = folder.out(&format!("hmmsearch --cpu {cpu} -E 1e-20 globins.hmm proteins.fa"));
+        report[report.find("Query:").unwrap()..].to_owned()
+    });
+    assert!(reports.iter().all(|report| *report == reports[0]));
 }

@@ -123,6 +123,7 @@ impl Alphabet {
     /// Appends the codes of a sequence of letters.
     pub fn encode_onto(self, letters: &[u8], codes: &mut Vec<u8>) {
         let (start, (whole, rest)) = (codes.len(), letters.as_chunks());
+        codes.reserve(letters.len());
         codes.resize(start + letters.len() - rest.len(), 0);
         dispatch!(Level::new(), simd => encode_vectors(simd, self.code_table(), whole, codes[start..].as_chunks_mut().0));
         codes.extend(rest.iter().map(|&letter| self.code(letter)));

@@ -140,7 +140,7 @@ pub fn align<T: Send>(
         Ok((options.tally(&rows), prepare(rows)))
     };
     let mut tally = Tally::default();
-    let portions = sequences.portions(PORTION_BYTES.div_ceil(options.rows_each()), profile.alphabet);
+    let portions = sequences.portions(|_| PORTION_BYTES.div_ceil(options.rows_each()), profile.alphabet);
     pipeline::run(portions, work, |(more, prepared)| {
         tally.aligned += more.aligned;
         tally.reversed += more.reversed;

@@ -15,25 +15,9 @@ const WINDOW: usize = 16;
 pub(crate) fn run<Task, State: Default, Done: Send>(
     tasks: impl Iterator<Item = Result<Task>> + Send,
     work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
-    sink: impl FnMut(Done) -> Result<()>,
-) -> Result<()> {
-    run_on(rayon::current_num_threads(), tasks, work, sink)
-}
-
-/// Hands items to `sink` while the next ones are read. More threads would only hold more of them.
-pub(crate) fn read_ahead<Item: Send>(
-    items: impl Iterator<Item = Result<Item>> + Send,
-    sink: impl FnMut(Item) -> Result<()>,
-) -> Result<()> {
-    run_on(rayon::current_num_threads().min(2), items, |item, (): &mut ()| Ok(item), sink)
-}
-
-fn run_on<Task, State: Default, Done: Send>(
-    threads: usize,
-    tasks: impl Iterator<Item = Result<Task>> + Send,
-    work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
     mut sink: impl FnMut(Done) -> Result<()>,
 ) -> Result<()> {
+    let threads = rayon::current_num_threads();
     let stop = Stop::current();
     let tasks = tasks.map(move |task| stop.check().and(task));
     if threads == 1 {
@@ -69,13 +53,16 @@ fn run_on<Task, State: Default, Done: Send>(
 /// Gives `consume` the items, which if `is_ahead` another thread makes a little before they are needed.
 pub(crate) fn ahead<Item: Send, T>(
     is_ahead: bool,
-    mut items: impl Iterator<Item = Item> + Send,
-    consume: impl FnOnce(&mut (dyn Iterator<Item = Item> + Send)) -> T,
+    items: impl Iterator<Item = Result<Item>> + Send,
+    consume: impl FnOnce(&mut (dyn Iterator<Item = Result<Item>> + Send)) -> T,
 ) -> T {
+    const WAITING: usize = 3;
+    let stop = Stop::current();
+    let mut items = items.map(move |item| stop.check().and(item));
     if !is_ahead {
         return consume(&mut items);
     }
-    let (queue, made) = sync_channel(1);
+    let (queue, made) = sync_channel(WAITING);
     std::thread::scope(|scope| {
         scope.spawn(move || items.try_for_each(|item| queue.send(item)).ok());
         consume(&mut made.into_iter())

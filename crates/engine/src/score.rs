@@ -97,7 +97,7 @@ pub fn score<T: Default + Send>(
         Ok(prepared)
     };
     let bytes = (TASK_CELLS / profiles.iter().map(Profile::len).sum::<usize>()).min(1 << 16);
-    pipeline::run(sequences.portions(bytes.max(1), alphabet), work, sink)
+    pipeline::run(sequences.portions(|_| bytes.max(1), alphabet), work, sink)
 }
 
 struct Pair<'a> {

@@ -122,23 +122,20 @@ impl Sequences {
         Ok(all.unwrap_or_else(|| Batch::new(Alphabet::Protein)))
     }
 
-    /// Portions of about `bytes` of text, for profiles of the given alphabet.
+    /// Portions of about as much text as `bytes` gives for their alphabet, for profiles of the given alphabet.
     pub(crate) fn portions(
         mut self,
-        bytes: usize,
+        bytes: impl Fn(Alphabet) -> usize + Send,
         profiles: Alphabet,
     ) -> impl Iterator<Item = Result<Portion>> + Send {
         let (mut open, threads) = (None::<(SequenceReader, Arc<str>)>, rayon::current_num_threads());
         let mut next = move || {
             loop {
                 if let Some((reader, file)) = &mut open
-                    && let Some(chunk) = reader.next_chunk(bytes)?
+                    && let alphabet = reader.alphabet().unwrap_or(profiles)
+                    && let Some(chunk) = reader.next_chunk(bytes(alphabet))?
                 {
-                    return Ok(Some(Portion {
-                        file: file.clone(),
-                        alphabet: reader.alphabet().unwrap_or(profiles),
-                        chunk,
-                    }));
+                    return Ok(Some(Portion { file: file.clone(), alphabet, chunk }));
                 }
                 let Some((reader, file)) = self.open_next(threads)? else { return Ok(None) };
                 match reader.alphabet() {

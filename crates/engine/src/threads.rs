@@ -38,6 +38,7 @@ impl Stop {
 
 /// Starts rayon's global pool, for a program that runs one job. The default is a thread for each core.
 pub fn start_threads(asked: Option<NonZeroUsize>) -> Result<()> {
+    keep_freed_memory();
     let threads = count(asked);
     let builder = ThreadPoolBuilder::new().num_threads(threads);
     // Handing work to a lone thread would only make a short job wait for it.
@@ -71,6 +72,12 @@ pub fn on_threads<T: Send>(
     };
     let builder = ThreadPoolBuilder::new().num_threads(threads);
     builder.build_scoped(serve, |pool| pool.install(jobs)).map_err(refusal(threads))?
+}
+
+/// glibc keeps twice the largest block that has been freed, and gives the rest back. Without a large one, each
+/// batch would have its pages cleared anew by the kernel.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 fn refusal(threads: usize) -> impl Fn(ThreadPoolBuildError) -> Error {

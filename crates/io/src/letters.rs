@@ -1,7 +1,9 @@
 //! Picks the residues out of a line of sequence, as people type, paste and export them.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 use malleus_core::Alphabet;
 
 /// The characters that alignment programs use for a gap.
@@ -14,30 +16,89 @@ const SUSPECT: u8 = 2;
 /// What becomes of each byte on a line of sequence.
 pub(crate) struct Letters {
     classes: [u8; 256],
+    /// The kept bytes as a vector looks them up: by the low four bits, a bit for each value of the high ones.
+    kept: [u8; 16],
 }
 
 impl Letters {
     /// Keeps the residues of an alphabet and drops gaps.
-    pub fn residues(alphabet: Alphabet) -> Self {
-        let classes = std::array::from_fn(|byte| match byte as u8 {
-            byte if alphabet.accepts(byte) => KEEP,
-            byte if GAPS.contains(&byte) => DROP,
-            _ => SUSPECT,
-        });
-        Self { classes }
+    pub fn residues(alphabet: Alphabet) -> &'static Self {
+        static AMINO_ACIDS: LazyLock<Letters> = LazyLock::new(|| Letters::new(Alphabet::Protein, DROP));
+        static BASES: LazyLock<Letters> = LazyLock::new(|| Letters::new(Alphabet::Dna, DROP));
+        if alphabet.is_nucleotide() { &BASES } else { &AMINO_ACIDS }
     }
 
     /// Keeps gaps and the residues of any alphabet.
-    pub fn aligned() -> Self {
-        let mut letters = Self::residues(Alphabet::Protein);
-        GAPS.iter().for_each(|&gap| letters.classes[usize::from(gap)] = KEEP);
-        letters
+    pub fn aligned() -> &'static Self {
+        static ALIGNED: LazyLock<Letters> = LazyLock::new(|| Letters::new(Alphabet::Protein, KEEP));
+        &ALIGNED
+    }
+
+    fn new(alphabet: Alphabet, gaps: u8) -> Self {
+        let classes = std::array::from_fn(|byte| match byte as u8 {
+            byte if alphabet.accepts(byte) => KEEP,
+            byte if GAPS.contains(&byte) => gaps,
+            _ => SUSPECT,
+        });
+        let bits = |low: usize| (0..8).map(|high| u8::from(classes[16 * high + low] == KEEP) << high).sum();
+        Self { classes, kept: std::array::from_fn(bits) }
     }
 
     /// Whether every byte is one to keep.
     #[inline]
     pub fn keeps_all(&self, text: &[u8]) -> bool {
-        text.iter().fold(KEEP, |classes, &byte| classes | self.classes[usize::from(byte)]) == KEEP
+        let (vectors, rest) = text.as_chunks();
+        let are_kept = || {
+            dispatch!(Level::new(), simd => {
+                let mut unkept = 0;
+                for bytes in vectors.iter().chain(text.last_chunk()) {
+                    unkept |= self.unkept(u8x64::load_array_ref(simd, bytes));
+                }
+                unkept == 0
+            })
+        };
+        let class = |classes, &byte| classes | self.classes[usize::from(byte)];
+        if vectors.is_empty() { rest.iter().fold(KEEP, class) == KEEP } else { are_kept() }
+    }
+
+    /// Moves short lines down from `from` to `to`, without their ends, while all else on them is kept.
+    /// Returns where both then stand, and the number of lines.
+    #[inline]
+    pub fn pack_lines(&self, text: &mut [u8], mut from: usize, mut to: usize) -> (usize, usize, u64) {
+        const VECTOR: usize = 64;
+        dispatch!(Level::new(), simd => {
+            let mut lines = 0;
+            while let Some(ahead) = text[from..].first_chunk::<{ 2 * VECTOR + 1 }>() {
+                let first = u8x64::from_slice(simd, &ahead[..VECTOR]);
+                let second = u8x64::from_slice(simd, &ahead[VECTOR..2 * VECTOR]);
+                let mut length = self.unkept(first).trailing_zeros() as usize;
+                if length == VECTOR {
+                    length += self.unkept(second).trailing_zeros() as usize;
+                }
+                if ahead[length] != b'\n' {
+                    break;
+                }
+                // Whole vectors are faster, where they cover nothing unread.
+                if to + 2 * VECTOR <= from {
+                    first.store_slice(&mut text[to..][..VECTOR]);
+                    second.store_slice(&mut text[to + VECTOR..][..VECTOR]);
+                } else {
+                    text.copy_within(from..from + length, to);
+                }
+                (from, to, lines) = (from + length + 1, to + length, lines + 1);
+            }
+            (from, to, lines)
+        })
+    }
+
+    /// A bit for each byte that is not one to keep.
+    #[inline(always)]
+    fn unkept<S: Simd>(&self, bytes: u8x64<S>) -> u64 {
+        const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+        let low = u8x64::block_splat(u8x16::load_array_ref(bytes.simd, &self.kept));
+        let high = u8x64::block_splat(u8x16::load_array_ref(bytes.simd, &BITS));
+        let found = low.swizzle_dyn_within_blocks(bytes & 15) & high.swizzle_dyn_within_blocks(bytes >> 4);
+        found.simd_eq(0).to_bitmask()
     }
 
     /// Appends what is kept of a line.
@@ -131,6 +192,19 @@ mod tests {
     fn spaces_gaps_and_position_numbers_go() {
         for line in ["ACgt", "  61 AC gt", "AC-.gt 64 ", "1\u{a0}AC\u{2009}gt\t4", "\u{feff}ACgt"] {
             assert_eq!(dna(line).unwrap(), "ACgt", "{line:?}");
+        }
+    }
+
+    #[test]
+    fn every_byte_is_judged_alike_wherever_it_stands() {
+        for (alphabet, byte) in
+            [Alphabet::Protein, Alphabet::Dna].into_iter().flat_map(|a| (0..=255).map(move |b| (a, b)))
+        {
+            for (length, place) in [(10, 9), (64, 0), (100, 63), (100, 99), (200, 130)] {
+                let mut text = vec![b'A'; length];
+                text[place] = byte;
+                assert_eq!(Letters::residues(alphabet).keeps_all(&text), alphabet.accepts(byte), "{byte}");
+            }
         }
     }
 

@@ -89,3 +89,23 @@ fn a_library_is_not_decoded_as_text() {
     assert_eq!(input.kind(), malleus_io::Kind::Library);
     assert_eq!(input.into_bytes().unwrap(), bytes);
 }
+
+#[test]
+fn lines_of_any_width_give_the_same_residues_and_the_same_faults() {
+    let residues: String = "ACDEFGHIKLMNPQRSTVWYacdxz".chars().cycle().take(700).collect();
+    for width in 1..=200 {
+        let lines: Vec<_> = residues.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
+        let text = format!(">a\n{0}\n\n>b two words\n{0}\n", lines.join("\n"));
+        let batch = sequences(memory(text.repeat(2))).unwrap();
+        assert!(batch.iter().map(|record| record.residues).eq([residues.as_bytes(); 4]), "{width}");
+
+        let place = text.len() - 1 - (7 * width) % 700;
+        let line = text[..place].matches('\n').count() + 1;
+        for stray in ['?', '@', '[', '`', '{', 'é'] {
+            let damaged = format!("{}{stray}{}{text}", &text[..place], &text[place..]);
+            let expected =
+                format!("memory, line {line}: record 'b': the character '{stray}' is not a residue");
+            assert_eq!(message(sequences(memory(damaged))), expected);
+        }
+    }
+}

@@ -62,12 +62,11 @@ fn ungapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {
         Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns: profile.len() };
     let bank = Bank::new(Level::new(), &[(ungapped, 0)]);
     let fixed = Ungapped::entry_bits(profile.len()) + Ungapped::flank_bits(FILTER_LENGTH);
-    let (mut carry, mut peaks) = (Vec::new(), Vec::new());
-    let score = |codes: &&[u8]| {
-        bank.scan(codes, FILTER_LENGTH, 0, &mut carry, &mut peaks);
-        f64::from(peaks.drain(..).map(|peak| peak.thirds).max().unwrap_or(0)) / 3.0 + fixed
-    };
-    sequences.iter().map(score).collect()
+    let (mut best, mut targets) = (vec![0; sequences.len()], sequences.iter().map(|&codes| (codes, 0)));
+    bank.scan(&mut targets, FILTER_LENGTH, &mut |peak| {
+        best[peak.target] = peak.thirds.max(best[peak.target])
+    });
+    best.into_iter().map(|thirds| f64::from(thirds) / 3.0 + fixed).collect()
 }
 
 fn gapped_scores(profile: &Profile, sequences: &[&[u8]]) -> Vec<f64> {

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use fearless_simd::Level;
 
 use super::composition::Composition;
+use super::series::Series;
 use super::{Gapped, GappedWorkspace, Ungapped, move_bits};
 use crate::domains::padded_bits;
 use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace};
@@ -15,6 +16,8 @@ use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace
 const REPEATS: f64 = 3.0;
 /// The bits that its rounding may have lost.
 const ROUNDING: f64 = 0.5;
+/// Forward is taken to lie no further below a target's best ungapped match, which spares strong ones that filter.
+const SHORTFALL: f64 = 5.0;
 /// A target to which the composition null gives more than this is searched for a series of matches.
 const SKEWED_BITS: f64 = 1.5;
 
@@ -45,8 +48,10 @@ pub struct Candidate<'a> {
     pub length: usize,
     /// The cells that Forward visits, if not all.
     pub band: Option<&'a Band>,
-    /// Its best ungapped match.
+    /// Its best ungapped match, where 255 means at least that.
     pub thirds: u8,
+    /// Whether it is spared the byte filters.
+    pub is_screened: bool,
 }
 
 /// How many candidates have passed each filter.
@@ -56,7 +61,7 @@ pub struct Passes {
     pub ungapped: u64,
     /// The same against the composition null.
     pub composition: u64,
-    /// The gapped filter, or Forward where that came first.
+    /// The gapped filter, without those that needed it and failed Forward: the two run in either order.
     pub gapped: u64,
     /// All filters.
     pub forward: u64,
@@ -82,14 +87,15 @@ pub struct CascadeWorkspace {
 pub struct Cascade<'p> {
     scorer: Scorer<'p>,
     stringency: Stringency,
-    /// The bits by which the gapped filter lets a target fall short.
-    slack: f64,
+    /// Whether the byte filters give a doubtful target every chance.
+    is_lenient: bool,
     /// The bits at which each filter passes.
     thresholds: [f64; 3],
     /// The ungapped bits that make the gapped filter needless.
     sure_bits: f64,
     composition: Composition,
-    thirds: OnceLock<Vec<i8>>,
+    ungapped: Ungapped<'p>,
+    series: OnceLock<Series>,
     gapped: OnceLock<Gapped>,
 }
 
@@ -100,25 +106,33 @@ struct Runner<'a> {
     /// The bits that each filter holds against it.
     bias: [f64; 3],
     needs_gapped: bool,
-    needs_forward: bool,
+    /// What it scores in Forward, or until then is taken to score at least.
+    bits: f64,
+    has_forward: bool,
 }
 
 impl<'p> Cascade<'p> {
-    /// The filters of a profile with the given statistics.
-    pub fn new(profile: &'p Profile, calibration: Calibration, stringency: Stringency) -> Self {
-        let (Calibration { ungapped, viterbi, forward }, pvalues) = (calibration, stringency.pvalues);
+    /// The filters of a profile with the given ungapped scores and statistics.
+    pub fn new(
+        profile: &'p Profile,
+        ungapped: Ungapped<'p>,
+        calibration: Calibration,
+        stringency: Stringency,
+    ) -> Self {
+        let (Calibration { viterbi, forward, .. }, pvalues) = (calibration, stringency.pvalues);
         Self {
             scorer: Scorer::new(profile, Mode::Local),
             stringency,
-            slack: 0.0,
+            is_lenient: false,
             thresholds: [
-                ungapped.gumbel_bits(pvalues[0]),
+                calibration.ungapped.gumbel_bits(pvalues[0]),
                 viterbi.gumbel_bits(pvalues[1]),
                 forward.exponential_bits(pvalues[2]),
             ],
-            sure_bits: ungapped.gumbel_bits(pvalues[1]),
+            sure_bits: calibration.ungapped.gumbel_bits(pvalues[1]),
             composition: Composition::new(profile),
-            thirds: OnceLock::new(),
+            ungapped,
+            series: OnceLock::new(),
             gapped: OnceLock::new(),
         }
     }
@@ -126,7 +140,7 @@ impl<'p> Cascade<'p> {
     /// The same for a search whose later stages are less strict than usual, and so report more of the
     /// targets at the gapped filter's edge.
     pub fn lenient(self) -> Self {
-        Self { slack: ROUNDING, ..self }
+        Self { is_lenient: true, ..self }
     }
 
     /// The profile, in local mode.
@@ -134,7 +148,7 @@ impl<'p> Cascade<'p> {
         &self.scorer
     }
 
-    /// The numbers of the candidates that pass every filter and whose Forward score reaches `least_bits`.
+    /// The numbers of the candidates that pass every filter and whose Forward score may reach `least_bits`.
     pub fn sift(
         &self,
         candidates: &[Candidate],
@@ -145,6 +159,7 @@ impl<'p> Cascade<'p> {
         let mut runners: Vec<_> =
             candidates.iter().enumerate().filter_map(|(index, &c)| self.ungapped(index, c, passes)).collect();
         passes.composition += runners.len() as u64;
+        passes.gapped += runners.iter().filter(|runner| !runner.needs_gapped).count() as u64;
 
         // The order of filters changes no verdict, so Forward goes first where lanes would stand empty.
         runners.sort_unstable_by_key(|runner| {
@@ -158,10 +173,11 @@ impl<'p> Cascade<'p> {
         runners.extend(later);
 
         self.run_gapped(&mut runners, work);
-        passes.gapped += runners.len() as u64;
         self.run_forward(&mut runners, least_bits, work);
+        passes.gapped += runners.iter().filter(|runner| runner.needs_gapped).count() as u64;
         passes.forward += runners.len() as u64;
-        let mut survivors: Vec<_> = runners.iter().map(|runner| runner.index).collect();
+        let reportable = runners.iter().filter(|runner| runner.bits >= least_bits);
+        let mut survivors: Vec<_> = reportable.map(|runner| runner.index).collect();
         survivors.sort_unstable();
         survivors
     }
@@ -195,9 +211,9 @@ impl<'p> Cascade<'p> {
         candidate: Candidate<'a>,
         passes: &mut Passes,
     ) -> Option<Runner<'a>> {
-        let Candidate { codes, length, thirds, .. } = candidate;
-        let (profile, columns) = (self.scorer.profile(), self.scorer.profile().len());
-        let matched = if thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
+        let Candidate { codes, length, thirds, is_screened, .. } = candidate;
+        let columns = self.ungapped.columns;
+        let matched = if is_screened || thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
         let fixed = Ungapped::entry_bits(columns) + Ungapped::flank_bits(length);
         let (mut bits, may_repeat) = (matched + fixed, matched + Ungapped::again_bits(columns, length) > 0.0);
         if codes.is_empty() || (bits < self.thresholds[0] && !may_repeat) {
@@ -207,10 +223,9 @@ impl<'p> Cascade<'p> {
         let bias = if is_wary { self.composition.bits(codes, length) } else { 0.0 };
         let bias = self.stringency.bias_reach.map(|reach| bias * (reach / codes.len() as f64).min(1.0));
         // Many weak matches come with a skewed composition, and the gapped filter allows for a few.
-        let is_suspect = bias[0] > SKEWED_BITS || self.slack > 0.0 || bits - bias[0] < self.thresholds[0];
+        let is_suspect = bias[0] > SKEWED_BITS || self.is_lenient || bits - bias[0] < self.thresholds[0];
         if may_repeat && is_suspect && bits < (self.thresholds[0] + bias[0]).max(self.sure_bits + bias[1]) {
-            let thirds = self.thirds.get_or_init(|| Ungapped::tabulate(profile.alphabet, &profile.matches));
-            bits = Ungapped { thirds, columns }.series_bits(codes, length) + fixed;
+            bits = self.series.get_or_init(|| Series::new(self.ungapped)).bits(codes, length) + fixed;
         }
         if bits < self.thresholds[0] {
             return None;
@@ -222,29 +237,33 @@ impl<'p> Cascade<'p> {
             candidate,
             bias,
             needs_gapped,
-            needs_forward: true,
+            bits: f64::from(thirds) / 3.0 + fixed - SHORTFALL,
+            has_forward: false,
         })
     }
 
     fn passes_gapped(&self, runner: &Runner, entered: f64) -> bool {
         let length = runner.candidate.length;
-        let hoped = REPEATS * (entered + move_bits(length) - 1.0).max(0.0) + self.slack;
+        let slack = if self.is_lenient { ROUNDING } else { 0.0 };
+        let hoped = REPEATS * (entered + move_bits(length) - 1.0).max(0.0) + slack;
         entered + Gapped::flank_bits(length) + hoped >= self.thresholds[1] + runner.bias[1]
     }
 
     fn run_forward(&self, runners: &mut Vec<Runner>, least_bits: f64, work: &mut CascadeWorkspace) {
-        let waiting = runners.iter().filter(|runner| runner.needs_forward).map(|runner| {
+        let threshold = |runner: &Runner| self.thresholds[2] + runner.bias[2];
+        let is_waiting =
+            |runner: &Runner| !runner.has_forward && runner.bits < least_bits.max(threshold(runner));
+        let waiting = runners.iter().filter(|runner| is_waiting(runner)).map(|runner| {
             let Candidate { codes, band, length, .. } = runner.candidate;
             Subject { codes, band, flanks: Flanks::multi_hit(length) }
         });
-        let mut scores = self.scorer.forward_all(&waiting.collect::<Vec<_>>(), &mut work.dp).into_iter();
-        runners.retain_mut(|Runner { candidate, bias, needs_forward, .. }| {
-            let passes = |nats| {
-                padded_bits(nats, candidate.codes.len(), candidate.length)
-                    >= least_bits.max(self.thresholds[2] + bias[2])
-            };
-            !std::mem::take(needs_forward) || scores.next().is_some_and(passes)
-        });
+        let scores = self.scorer.forward_all(&waiting.collect::<Vec<_>>(), &mut work.dp);
+        for (runner, nats) in runners.iter_mut().filter(|runner| is_waiting(runner)).zip(scores) {
+            let Candidate { codes, length, .. } = runner.candidate;
+            (runner.bits, runner.has_forward) =
+                (runner.bits.max(padded_bits(nats, codes.len(), length)), true);
+        }
+        runners.retain(|runner| runner.bits >= threshold(runner));
     }
 }
 

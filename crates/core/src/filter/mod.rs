@@ -5,15 +5,18 @@ mod bytes;
 mod cascade;
 mod composition;
 mod gapped;
+mod scan;
+mod series;
 #[cfg(test)]
 mod tests;
 mod ungapped;
 
 use std::f64::consts::LOG2_E;
 
-pub use bank::{Bank, Peak};
+pub use bank::Bank;
 pub use cascade::{Candidate, Cascade, CascadeWorkspace, Passes, Stringency};
 pub use gapped::{Gapped, GappedWorkspace};
+pub use scan::Peak;
 pub use ungapped::Ungapped;
 
 use crate::statistics::null_nats;

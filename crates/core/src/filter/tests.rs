@@ -21,24 +21,29 @@ fn plain_ungapped(profile: Ungapped, codes: &[u8]) -> u8 {
 #[test]
 fn banks_give_each_profile_its_own_best_ungapped_score() {
     let random = &mut seeded(9);
-    let lengths = [1, 10, 22, 46, 130, 190, 383, 800, 1700];
+    let lengths = [1, 10, 22, 46, 126, 190, 254, 383, 800, 1700];
     let profiles = lengths.map(|columns| family(random, Alphabet::Protein, columns, 0.5));
     let tables = profiles.each_ref().map(|profile| Ungapped::tabulate(profile.alphabet, &profile.matches));
     let mut targets: Vec<_> = profiles.iter().map(|profile| relative(random, profile, 0.75)).collect();
-    targets.extend([relative(random, &profiles[4], 0.0), residues(random, Alphabet::Protein, 300)]);
+    targets.extend([
+        relative(random, &profiles[4], 0.0).repeat(2),
+        Vec::new(),
+        residues(random, Alphabet::Protein, 300),
+    ]);
     for level in levels() {
         let singles = (0..lengths.len()).map(|profile| vec![profile]);
         for group in Bank::group(level, &lengths).into_iter().chain(singles) {
             let members: Vec<_> =
                 group.iter().map(|&at| (Ungapped { thirds: &tables[at], columns: lengths[at] }, 0)).collect();
             let bank = Bank::new(level, &members);
-            for codes in &targets {
-                let mut peaks = Vec::new();
-                bank.scan(codes, 100, 0, &mut Vec::new(), &mut peaks);
-                for (member, &(profile, _)) in members.iter().enumerate() {
-                    let best =
-                        peaks.iter().filter(|peak| peak.member == member).map(|peak| peak.thirds).max();
-                    assert_eq!(best.unwrap_or(0), plain_ungapped(profile, codes));
+            for (count, stride) in [(1, 100), (targets.len(), 100), (targets.len(), usize::MAX)] {
+                let mut best = vec![vec![0; members.len()]; count];
+                bank.scan(&mut targets[..count].iter().map(|codes| (&codes[..], 0)), stride, &mut |peak| {
+                    best[peak.target][peak.member] = peak.thirds.max(best[peak.target][peak.member]);
+                });
+                for (codes, best) in targets.iter().zip(best) {
+                    let plain = members.iter().map(|&(profile, _)| plain_ungapped(profile, codes));
+                    assert_eq!(best, plain.collect::<Vec<_>>());
                 }
             }
         }
@@ -96,7 +101,7 @@ fn a_series_of_matches_scores_as_in_the_plain_recursion() {
                 best = best.max(row[column + 1]);
             }
         }
-        assert_eq!(i32::from(ungapped.series(&codes, codes.len())), best);
+        assert_eq!(i32::from(series::Series::new(ungapped).thirds(&codes, codes.len())), best);
         assert!(copies == 1 || best > i32::from(plain_ungapped(ungapped, &codes)));
     }
 }

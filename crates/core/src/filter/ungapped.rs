@@ -2,14 +2,10 @@
 
 use std::f32::consts::LOG2_E;
 
-use fearless_simd::{Level, dispatch, i16x32, prelude::*};
-
 use super::{flank_bits, move_bits};
 use crate::Alphabet;
 use crate::dp::MatchScores;
 use crate::lanes::WIDTH;
-
-const SERIES_LANES: usize = 32;
 
 /// One profile's match scores in thirds of a bit.
 #[derive(Clone, Copy)]
@@ -32,46 +28,6 @@ impl Ungapped<'_> {
             thirds.truncate(end);
         }
         thirds
-    }
-
-    /// The bits of [`series`](Self::series), or infinity where HMMER's bytes overflow and so pass any filter.
-    pub(super) fn series_bits(self, codes: &[u8], length: usize) -> f64 {
-        const HEADROOM: f64 = 65.0 / 3.0;
-        let bits = f64::from(self.series(codes, length)) / 3.0;
-        let best_cell = f64::from(self.thirds.iter().copied().max().unwrap_or(0)) / 3.0;
-        let overflows = bits + Self::again_bits(self.columns, length) + 1.0 + best_cell > HEADROOM - 0.1;
-        if overflows { f64::INFINITY } else { bits }
-    }
-
-    /// The thirds of the best series of matches in a target that counts as `length` residues long, where each
-    /// after the first pays for its entry. That takes far longer than the best match alone.
-    pub(super) fn series(self, codes: &[u8], length: usize) -> u16 {
-        let toll = (-3.0 * Self::again_bits(self.columns, length)).round() as i16;
-        // Whole vectors, of cells that lie by diagonal so that a row is updated in place.
-        let width = self.columns.next_multiple_of(SERIES_LANES);
-        let mut scores = vec![i16::from(i8::MIN); self.thirds.len() / self.columns * width];
-        for (wide, row) in scores.chunks_mut(width).zip(self.thirds.chunks(self.columns)) {
-            wide.iter_mut().zip(row).for_each(|(wide, &score)| *wide = score.into());
-        }
-        let (mut diagonals, mut best) = (vec![0; codes.len() + width], 0);
-        dispatch!(Level::new(), simd => {
-            for (first, &code) in (0..codes.len()).rev().zip(codes) {
-                let restart = i16x32::splat(simd, (best - toll).max(0));
-                let mut peak = i16x32::splat(simd, best);
-                let scores = scores[usize::from(code) * width..][..width].chunks_exact(SERIES_LANES);
-                for (cells, scores) in diagonals[first..].chunks_exact_mut(SERIES_LANES).zip(scores) {
-                    let next =
-                        i16x32::from_slice(simd, cells).max(restart).saturating_add(i16x32::from_slice(simd, scores));
-                    next.store_slice(cells);
-                    peak = peak.max(next);
-                }
-                // Seldom true, which lets the next row start without waiting.
-                if peak.simd_gt(best).any_true() {
-                    best = peak.reduce_max();
-                }
-            }
-        });
-        best as u16
     }
 
     /// What going on to a further match adds to a target's bits.

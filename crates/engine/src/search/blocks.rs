@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use malleus_core::Alphabet;
 use malleus_io::Batch;
 
 use super::cutting::{Cutting, Segment};
@@ -11,7 +12,6 @@ use crate::sequences::Portion;
 
 /// Some targets, which the first thread to need them digitises.
 pub(super) struct Block {
-    pub number: usize,
     /// The group of queries that is to search it.
     pub group: usize,
     source: Mutex<Option<Source>>,
@@ -23,6 +23,17 @@ enum Source {
     /// A part of a sequence that is too long for one block.
     Parsed(Arc<Batch>, Segment),
     Dealt(Hand),
+}
+
+/// Large blocks fill the gapped filter's lanes; small ones stay in the cache and keep all threads busy.
+pub(super) fn bytes_for(stored: Option<u64>, banks: usize, alphabet: Alphabet, is_filtered: bool) -> usize {
+    let largest = if banks < 4 { 1 << 20 } else { most_bytes(alphabet) };
+    let tasks = rayon::current_num_threads() * if is_filtered { 8 } else { 32 };
+    stored.map_or(1 << 20, |stored| (stored as usize).saturating_mul(banks) / tasks).clamp(1 << 15, largest)
+}
+
+pub(super) fn most_bytes(alphabet: Alphabet) -> usize {
+    if alphabet.is_nucleotide() { 1 << 20 } else { 4 << 20 }
 }
 
 /// The blocks of portions that were asked to have about `bytes`.
@@ -38,26 +49,23 @@ pub(super) fn of(
         let batch = Arc::new(portion.parse()?.0);
         Ok(cutting.segments(&batch).map(|segment| Source::Parsed(batch.clone(), segment)).collect())
     };
-    let sources = portions.flat_map(move |portion| match portion.and_then(sources) {
-        Ok(sources) => sources.into_iter().map(Ok).collect(),
+    portions.flat_map(move |portion| match portion.and_then(sources) {
+        Ok(sources) => sources.into_iter().map(|source| Ok(Block::new(0, source))).collect(),
         Err(error) => vec![Err(error)],
-    });
-    numbered(sources)
-}
-
-/// A block for each hand.
-pub(super) fn of_hands(hands: impl Iterator<Item = Result<Hand>>) -> impl Iterator<Item = Result<Block>> {
-    numbered(hands.map(|hand| hand.map(Source::Dealt)))
-}
-
-fn numbered(sources: impl Iterator<Item = Result<Source>>) -> impl Iterator<Item = Result<Block>> {
-    sources.enumerate().map(|(number, source)| {
-        let group = if let Ok(Source::Dealt(hand)) = &source { hand.group } else { 0 };
-        Ok(Block { number, group, source: Mutex::new(Some(source?)), targets: OnceLock::new() })
     })
 }
 
+impl From<Hand> for Block {
+    fn from(hand: Hand) -> Self {
+        Self::new(hand.group, Source::Dealt(hand))
+    }
+}
+
 impl Block {
+    fn new(group: usize, source: Source) -> Self {
+        Self { group, source: Mutex::new(Some(source)), targets: OnceLock::new() }
+    }
+
     /// The targets. If they cannot be parsed, one caller gets the error and the others get `None`.
     pub fn targets(&self, cutting: &Cutting) -> Result<Option<&Targets>> {
         let mut failure = Ok(());

@@ -19,13 +19,13 @@ mod report;
 mod rounds;
 mod scan;
 mod shards;
+mod sieve;
 mod targets;
+mod tasks;
 mod windows;
 
-use std::sync::Arc;
-
 use malleus_core::filter::Passes;
-use malleus_core::{Alphabet, Hit, Target};
+use malleus_core::{Hit, Target};
 use malleus_io::Library;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,7 @@ use self::blocks::Block;
 use self::cutting::Cutting;
 use self::scan::Scanner;
 use self::shards::Dealer;
+use self::tasks::{Task, tasks};
 use crate::profiles::common_alphabet;
 use crate::{Result, Sequences, pipeline};
 
@@ -114,29 +115,34 @@ fn gather(
     let scanner = Scanner::new(library, &cached, options, &groups);
     let cutting = Cutting::new(summaries, options);
 
+    let is_dealt = dealer.is_some();
+    // Sifting comes before the tasks, so it would keep other threads waiting.
+    let is_lone = rayon::current_num_threads() == 1 && scanner.banks(0) == 1;
+    let sifts = is_lone && options.is_filtered() && !is_dealt && !options.lists_targets;
     let share =
         sequences.stored_size().map(|size| size / dealer.as_ref().map_or(1, |dealer| dealer.teams as u64));
     let bytes = match groups.len() {
-        1 => block_bytes(share, scanner.banks(0), alphabet, options.is_filtered()),
+        1 => blocks::bytes_for(share, scanner.banks(0), alphabet, options.is_filtered()),
         // Shards that share targets must cut them alike, whatever their threads and CPU.
-        _ => largest_block(alphabet),
+        _ => blocks::most_bytes(alphabet),
     };
     let has_reader = sequences.has_reader;
-    let (portions, is_dealt) = (sequences.portions(bytes, alphabet), dealer.is_some());
+    let size = |targets| if sifts && !cutting.cuts(targets) { sieve::BLOCK_BYTES } else { bytes };
+    let portions = sequences.portions(size, alphabet);
     let blocks: Box<dyn Iterator<Item = _> + Send> = match dealer {
-        Some(dealer) => Box::new(blocks::of_hands(dealer.hands(portions, bytes, cutting))),
+        Some(dealer) => Box::new(dealer.hands(portions, bytes, cutting).map(|hand| hand.map(Block::from))),
         None => Box::new(blocks::of(portions, bytes, cutting)),
     };
-    let work = |(block, bank): (Arc<Block>, usize), state: &mut scan::State| {
+    let work = |Task { number, block, bank }, memory: &mut pursuit::Memory| {
         let Some(targets) = block.targets(&cutting)? else { return Ok(None) };
         if bank == 0 {
             scanner.count(targets.space);
         }
-        let listed = || targets.ended().take_while(|_| options.lists_targets).collect::<Vec<_>>();
+        let listed = || if options.lists_targets { targets.ended().collect() } else { Vec::new() };
         Ok(Some((
-            block.number,
+            number,
             (bank == 0).then(|| (targets.space, listed())),
-            scanner.scan(block.group, bank, targets, state)?,
+            scanner.scan(block.group, bank, targets, memory)?,
         )))
     };
     let mut found = Found { passes: vec![Passes::default(); summaries.len()], ..Found::default() };
@@ -160,7 +166,11 @@ fn gather(
     };
     let digitised = |block: Block| block.targets(&cutting).map(drop).map(|()| block);
     let blocks = blocks.map(|block| if has_reader { block.and_then(digitised) } else { block });
-    pipeline::ahead(has_reader, blocks, |blocks| pipeline::run(tasks(blocks, &scanner), work, sink))?;
+    pipeline::ahead(has_reader, blocks, |blocks| {
+        let blocks: &mut (dyn Iterator<Item = _> + Send) =
+            if sifts { &mut sieve::sift(blocks, &scanner, &cutting) } else { blocks };
+        pipeline::run(tasks(blocks, &scanner), work, sink)
+    })?;
     Ok(found)
 }
 
@@ -171,33 +181,4 @@ impl std::ops::AddAssign for Space {
         self.residues += other.residues;
         self.bases += other.bases;
     }
-}
-
-/// Large blocks fill the gapped filter's lanes; small ones stay in the cache and keep all threads busy.
-fn block_bytes(stored: Option<u64>, banks: usize, alphabet: Alphabet, is_filtered: bool) -> usize {
-    let largest = if banks < 4 { 1 << 20 } else { largest_block(alphabet) };
-    let tasks = rayon::current_num_threads() * if is_filtered { 8 } else { 32 };
-    stored.map_or(1 << 20, |stored| (stored as usize).saturating_mul(banks) / tasks).clamp(1 << 15, largest)
-}
-
-fn largest_block(alphabet: Alphabet) -> usize {
-    if alphabet.is_nucleotide() { 1 << 20 } else { 4 << 20 }
-}
-
-/// Every block with each bank of its group. A block's first task parses it, so that one goes ahead of the
-/// block before, and the others need not wait.
-fn tasks(
-    blocks: impl Iterator<Item = Result<Block>>,
-    scanner: &Scanner,
-) -> impl Iterator<Item = Result<(Arc<Block>, usize)>> {
-    let mut earlier = None;
-    blocks.map(Some).chain([None]).flat_map(move |block| {
-        let block = block.map(|block| block.map(Arc::new));
-        let waiting =
-            std::mem::replace(&mut earlier, block.as_ref().and_then(|block| block.as_ref().ok().cloned()));
-        let rest = waiting.into_iter().flat_map(move |block: Arc<Block>| {
-            (1..scanner.banks(block.group)).map(move |bank| Ok((block.clone(), bank)))
-        });
-        block.map(|block| block.map(|block| (block, 0))).into_iter().chain(rest)
-    })
 }

@@ -2,7 +2,7 @@
 
 use malleus_core::filter::{Cascade, Stringency};
 use malleus_core::{Cutoff, Profile};
-use malleus_io::{Summary, text};
+use malleus_io::{Library, Summary, text};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ReadingOptions, Result};
@@ -175,10 +175,16 @@ impl SearchOptions {
         if self.window_of(profile).is_some() { Stringency::WINDOWS } else { Stringency::WHOLE }
     }
 
-    pub(super) fn cascade_for<'p>(&self, summary: &Summary, profile: &'p Profile) -> Cascade<'p> {
+    pub(super) fn cascade_for<'p>(
+        &self,
+        library: &'p Library,
+        query: usize,
+        profile: &'p Profile,
+    ) -> Cascade<'p> {
+        let summary = &library.summaries()[query];
         let (given, usual) = (self.stringency_for(summary), self.usual_stringency(summary));
         let is_looser = given.pvalues[2] > usual.pvalues[2] || given.bias_reach != usual.bias_reach;
-        let cascade = Cascade::new(profile, summary.calibration, given);
+        let cascade = Cascade::new(profile, library.ungapped(query), summary.calibration, given);
         if is_looser || !self.corrects_bias { cascade.lenient() } else { cascade }
     }
 

@@ -46,14 +46,12 @@ impl Pursuit<'_> {
                 band: None,
                 length,
                 thirds: window.thirds,
+                is_screened: false,
             }
         };
         let survivors =
             self.cascade.screen(&windows.iter().map(near).collect::<Vec<_>>(), &mut state.cascade);
-        let mut windows: Vec<_> = survivors.into_iter().map(|at| windows[at].clone()).collect();
-        // The highest score spares them those filters a second time.
-        windows.iter_mut().for_each(|window| window.thirds = u8::MAX);
-        windows::merge(windows, self.summary.columns)
+        windows::merge(survivors.into_iter().map(|at| windows[at].clone()).collect(), self.summary.columns)
     }
 
     pub fn run(&self, windows: Vec<Window>, state: &mut Memory, hits: &mut Vec<Hit>) -> Passes {
@@ -71,6 +69,7 @@ impl Pursuit<'_> {
                 band: band.as_ref(),
                 length,
                 thirds: window.thirds,
+                is_screened: longest.is_some() || !options.is_filtered(),
             }
         });
         let candidates: Vec<_> = candidates.collect();

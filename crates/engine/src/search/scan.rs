@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use malleus_core::filter::{Bank, Cascade, Passes, Peak, Ungapped};
+use malleus_core::filter::{Bank, Cascade, Passes, Ungapped};
 use malleus_core::{Hit, Level, Profile};
 use malleus_io::{Library, Summary};
 
@@ -20,14 +20,6 @@ const CACHED_COLUMNS: usize = 50_000;
 pub(super) fn cache(library: &Library) -> Vec<OnceLock<Arc<Profile>>> {
     let is_small = library.summaries().iter().map(|summary| summary.columns).sum::<usize>() <= CACHED_COLUMNS;
     library.summaries().iter().filter(|_| is_small).map(|_| OnceLock::new()).collect()
-}
-
-/// One thread's memory.
-#[derive(Default)]
-pub(super) struct State {
-    carry: Vec<i8>,
-    peaks: Vec<Peak>,
-    pursuit: Memory,
 }
 
 /// What all tasks share.
@@ -77,9 +69,9 @@ impl<'a> Scanner<'a> {
         self.seen.lock().into_iter().for_each(|mut seen| *seen += space);
     }
 
-    pub fn scan(&self, group: usize, bank: usize, targets: &Targets, state: &mut State) -> Result<Scanned> {
+    pub fn scan(&self, group: usize, bank: usize, targets: &Targets, memory: &mut Memory) -> Result<Scanned> {
         let (bank, mut hits, mut all_passes) = (&self.banks[group][bank], Vec::new(), Vec::new());
-        for (&query, mut windows) in bank.0.iter().zip(self.windows(bank, targets, state)) {
+        for (&query, mut windows) in bank.0.iter().zip(self.windows(bank, targets)) {
             if windows.is_empty() {
                 continue;
             }
@@ -90,25 +82,37 @@ impl<'a> Scanner<'a> {
                 .and_then(OnceLock::get)
                 .map_or_else(|| self.library.profile(query), |kept| Ok(kept.clone()))?;
             let cascade = match kept.map(|kept| kept.get_or_init(|| profile.clone())) {
-                Some(kept) => self.cascades[query].get_or_init(|| self.options.cascade_for(summary, kept)),
-                None => &self.options.cascade_for(summary, &profile),
+                Some(kept) => {
+                    self.cascades[query].get_or_init(|| self.options.cascade_for(self.library, query, kept))
+                }
+                None => &self.options.cascade_for(self.library, query, &profile),
             };
             let (seen, options) = (self.seen.lock().map(|seen| *seen).unwrap_or_default(), self.options);
             let least_bits =
                 report::least_bits(summary, targets.are_whole, seen, self.library.summaries().len(), options);
             let pursuit =
                 Pursuit { options, query, summary, profile: &profile, cascade, targets, least_bits };
-            all_passes.push((query, pursuit.run(windows, &mut state.pursuit, &mut hits)));
+            all_passes.push((query, pursuit.run(windows, memory, &mut hits)));
         }
         Ok((hits, all_passes))
     }
 
+    /// The records in which the first bank finds anything, in order.
+    pub fn promising(&self, targets: &Targets) -> Vec<usize> {
+        let windows = self.windows(&self.banks[0][0], targets).into_iter().flatten();
+        let mut records: Vec<_> =
+            windows.map(|window| targets.tracks[targets.units[window.unit].track].record).collect();
+        records.sort_unstable();
+        records.dedup();
+        records
+    }
+
     /// For each of a bank's profiles, where the ungapped filter passes.
-    fn windows(&self, (queries, tiles): &LazyBank, targets: &Targets, state: &mut State) -> Vec<Vec<Window>> {
+    fn windows(&self, (queries, tiles): &LazyBank, targets: &Targets) -> Vec<Vec<Window>> {
         let summaries = self.library.summaries();
         let whole = |unit: usize, thirds| Window::whole(unit, &targets.units[unit].codes, thirds);
         if !self.options.is_filtered() {
-            return vec![(0..targets.units.len()).map(|unit| whole(unit, u8::MAX)).collect()];
+            return vec![(0..targets.units.len()).map(|unit| whole(unit, 0)).collect()];
         }
         let tiles = tiles.get_or_init(|| {
             let member =
@@ -118,28 +122,23 @@ impl<'a> Scanner<'a> {
         let stride =
             if self.options.window_of(&summaries[queries[0]]).is_some() { STRIDE } else { usize::MAX };
         let mut windows: Vec<Vec<Window>> = queries.iter().map(|_| Vec::new()).collect();
-        for (index, unit) in targets.units.iter().enumerate() {
-            tiles.scan(
-                &targets.codes[unit.codes.clone()],
-                stride,
-                unit.extra_thirds,
-                &mut state.carry,
-                &mut state.peaks,
-            );
-            for peak in state.peaks.drain(..) {
-                let (summary, windows) = (&summaries[queries[peak.member]], &mut windows[peak.member]);
-                let window = match self.options.window_of(summary) {
-                    Some(longest) => Window::around(&peak, index, &unit.codes, summary.columns, longest),
-                    None => whole(index, peak.thirds),
-                };
-                match windows.last_mut() {
-                    Some(last) if stride != STRIDE && last.unit == index => {
-                        last.thirds = last.thirds.max(window.thirds)
-                    }
-                    _ => windows.push(window),
+        let mut units =
+            targets.units.iter().map(|unit| (&targets.codes[unit.codes.clone()], unit.extra_thirds));
+        tiles.scan(&mut units, stride, &mut |peak| {
+            let (summary, windows) = (&summaries[queries[peak.member]], &mut windows[peak.member]);
+            let window = match self.options.window_of(summary) {
+                Some(longest) => {
+                    Window::around(&peak, &targets.units[peak.target].codes, summary.columns, longest)
                 }
+                None => whole(peak.target, peak.thirds),
+            };
+            match windows.last_mut() {
+                Some(last) if stride != STRIDE && last.unit == peak.target => {
+                    last.thirds = last.thirds.max(window.thirds)
+                }
+                _ => windows.push(window),
             }
-        }
+        });
         windows
     }
 

@@ -1,7 +1,7 @@
 //! A block's targets as the kernels take them: as codes of proteins, strands or open reading frames.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use malleus_core::filter::Ungapped;
 use malleus_core::{Alphabet, Reading, Strand, Target, reverse_complement_onto};
@@ -75,10 +75,13 @@ impl Targets {
         let mut targets =
             Self { batch: batch.clone(), are_whole, first_record, indexes, codes, tracks, units, space };
         if are_whole {
-            targets.codes.reserve(batch.residue_count());
-            for (record, sequence) in batch.iter().enumerate() {
-                targets.add_whole(record, sequence.residues);
-                targets.space += cutting.space_of(batch.alphabet(), sequence.residues.len());
+            let (letters, places) = batch.joined();
+            targets.codes = batch.alphabet().encode(letters);
+            targets.tracks.reserve(batch.len());
+            targets.units.reserve(batch.len());
+            for (record, codes) in places.enumerate() {
+                targets.space += cutting.space_of(batch.alphabet(), codes.len());
+                targets.add_track(record, Reading::default(), 0, codes);
             }
             return targets;
         }
@@ -114,12 +117,6 @@ impl Targets {
         (self.first_record..).take(self.space.targets as usize).map(|record| self.target(record))
     }
 
-    fn add_whole(&mut self, record: usize, letters: &[u8]) {
-        let start = self.codes.len();
-        self.batch.alphabet().encode_onto(letters, &mut self.codes);
-        self.add_track(record, Reading::default(), 0, start);
-    }
-
     fn add_stretch(
         &mut self,
         Segment { record, bases }: Segment,
@@ -149,19 +146,19 @@ impl Targets {
                         record,
                         Reading { strand, frame: Some((first % 3) as u8) },
                         first / 3,
-                        start,
+                        start..self.codes.len(),
                     );
                 } else {
                     self.codes.extend_from_slice(codes);
-                    self.add_track(record, Reading { strand, frame: None }, first, start);
+                    self.add_track(record, Reading { strand, frame: None }, first, start..self.codes.len());
                 }
             }
         }
     }
 
-    /// Makes a track, and its units, of the codes from `start` on.
-    fn add_track(&mut self, record: usize, reading: Reading, offset: usize, start: usize) {
-        let (track, codes) = (self.tracks.len(), start..self.codes.len());
+    /// Makes a track, and its units, of some of the codes.
+    fn add_track(&mut self, record: usize, reading: Reading, offset: usize, codes: Range<usize>) {
+        let track = self.tracks.len();
         if reading.frame.is_some() {
             let frames =
                 open_frames(&self.codes, codes.clone()).filter(|frame| frame.len() >= SHORTEST_FRAME);
@@ -176,7 +173,10 @@ impl Targets {
 }
 
 fn extra_thirds(length: usize) -> i8 {
-    (-3.0 * Ungapped::flank_bits(length)).floor() as i8
+    // Its logarithms take as long as scanning a tenth of a protein.
+    static KNOWN: [OnceLock<i8>; 1024] = [const { OnceLock::new() }; 1024];
+    let compute = || (-3.0 * Ungapped::flank_bits(length)).floor() as i8;
+    KNOWN.get(length).map_or_else(compute, |known| *known.get_or_init(compute))
 }
 
 /// The stretches between stop codons.

@@ -36,7 +36,7 @@ impl Window {
     }
 
     /// The part of a unit in which a match through a peak can lie, if none is longer than `max_length`.
-    pub fn around(peak: &Peak, unit: usize, codes: &Range<usize>, columns: usize, max_length: usize) -> Self {
+    pub fn around(peak: &Peak, codes: &Range<usize>, columns: usize, max_length: usize) -> Self {
         let reach = |columns_left: usize| max_length / 10 + max_length * columns_left / columns;
         let (before, after) =
             (reach(peak.columns.end.min(columns)), reach(columns.saturating_sub(peak.columns.start)));
@@ -48,7 +48,7 @@ impl Window {
         let diagonals =
             diagonal(peak.columns.start, peak.rows.end)..diagonal(peak.columns.end, peak.rows.start);
         Self {
-            unit,
+            unit: peak.target,
             diagonals,
             codes: widened(before, after),
             near: widened(before.min(NEAR), after.min(NEAR)),

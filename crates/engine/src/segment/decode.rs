@@ -21,7 +21,7 @@ pub(super) fn run<E: Emission<Observation: Send>>(
     mut sink: impl FnMut(Segment) -> Result<()>,
 ) -> Result<()> {
     let mut current: Option<(Decoder<E>, Ruler)> = None;
-    let decode = |Piece { file, runs }| {
+    let mut decode = |Piece { file, runs }| -> Result<()> {
         for Run { opens, observations, spans, .. } in runs {
             if let Some(name) = opens {
                 let ruler = Ruler { file: Arc::clone(&file), name, least_gap, ..Ruler::default() };
@@ -34,7 +34,8 @@ pub(super) fn run<E: Emission<Observation: Send>>(
         }
         Ok(())
     };
-    pipeline::read_ahead(pieces, decode)?;
+    let has_reader = rayon::current_num_threads() > 1;
+    pipeline::ahead(has_reader, pieces, |mut pieces| (&mut pieces).try_for_each(|piece| decode(piece?)))?;
     finish(current, &mut sink)
 }
 

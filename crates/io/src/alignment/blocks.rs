@@ -10,7 +10,7 @@ use crate::lines::{Line, string};
 use crate::text::quoted;
 
 pub(super) struct Blocks<'a> {
-    letters: Letters,
+    letters: &'static Letters,
     rows: Vec<Growing<'a>>,
     /// The first row of each name.
     by_name: HashMap<&'a [u8], usize>,

@@ -74,7 +74,7 @@ struct DataSet<'a> {
     width: usize,
     /// The lines that are not blank; there are at least `height`.
     lines: &'a [Line<'a>],
-    letters: Letters,
+    letters: &'static Letters,
 }
 
 /// Splits a row's first line into its name and its residues.

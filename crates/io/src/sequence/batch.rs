@@ -1,5 +1,8 @@
 //! Many sequences in a few flat buffers.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use malleus_core::Alphabet;
 
 use crate::lines::split_word;
@@ -77,6 +80,12 @@ impl Batch {
         self.residues.len()
     }
 
+    /// The residues of all records end to end, and where each one's lie.
+    pub fn joined(&self) -> (&[u8], impl Iterator<Item = Range<usize>>) {
+        let ends = self.ends.iter().map(|end| end.residues);
+        (&self.residues, ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)))
+    }
+
     /// The record at `index`, which must be less than [`len`](Self::len).
     pub fn get(&self, index: usize) -> Record<'_> {
         let (start, end) =
@@ -96,11 +105,10 @@ impl Batch {
 
     /// Opens a record whose residues a parser will put in place itself.
     pub(super) fn begin_with_header(&mut self, header: &[u8]) {
-        let (name, description) = split_word(header);
-        match (str::from_utf8(name), str::from_utf8(description)) {
-            (Ok(name), Ok(description)) => self.begin(name, description),
-            _ => self.begin(&String::from_utf8_lossy(name), &String::from_utf8_lossy(description)),
-        }
+        let header = str::from_utf8(header).map_or_else(|_| String::from_utf8_lossy(header), Cow::from);
+        let header = header.trim_ascii();
+        let (name, description) = split_word(header.as_bytes());
+        self.begin(&header[..name.len()], &header[header.len() - description.len()..]);
     }
 
     pub(super) fn begin(&mut self, name: &str, description: &str) {

@@ -22,14 +22,14 @@ pub(super) fn count_letters(text: &[u8]) -> LetterCounts {
 
 /// Reads sequences.
 pub(super) fn parse(piece: Piece, alphabet: Alphabet) -> Parsed<Batch> {
-    parse_with(piece, alphabet, &Letters::residues(alphabet), length_without_stop, |_| {})
+    parse_with(piece, alphabet, Letters::residues(alphabet), length_without_stop, |_| {})
 }
 
 /// Reads rows with their gaps, and the line on which each starts.
 pub(crate) fn parse_aligned(piece: Piece) -> Parsed<(Batch, Vec<u64>)> {
     let mut lines = Vec::new();
     let rows =
-        parse_with(piece, Alphabet::Protein, &Letters::aligned(), <[u8]>::len, |line| lines.push(line))?;
+        parse_with(piece, Alphabet::Protein, Letters::aligned(), <[u8]>::len, |line| lines.push(line))?;
     Ok((rows, lines))
 }
 
@@ -53,7 +53,11 @@ fn parse_with(
             packed += end - at;
         } else if !is_comment {
             // A header starts in mid-line where files were joined and one lacked its last line end.
-            let header = memchr::memchr(b'>', line).map(|offset| at + offset);
+            let header = if line.starts_with(MARKER) {
+                Some(at)
+            } else {
+                memchr::memchr(b'>', line).map(|offset| at + offset)
+            };
             let sifted = letters.sift(&mut text, at..header.unwrap_or(end), packed);
             packed = sifted.map_err(|cause| Fault::at(number, cause).within("record", batch.last_name()))?;
             if let Some(header) = header {
@@ -64,7 +68,10 @@ fn parse_with(
                 on_header(number);
             }
         }
-        (at, number) = (end + 1, number + 1);
+        let next = text.len().min(end + 1);
+        let passed;
+        (at, packed, passed) = letters.pack_lines(&mut text, next, packed);
+        number += 1 + passed;
     }
     text.truncate(start + kept_length(&text[start..packed]));
     batch.end(text.len(), false);

@@ -122,7 +122,7 @@ fn fault(header: Line, cause: impl Into<String>) -> Fault {
 /// Checks reads and gathers them.
 struct Reads {
     batch: Batch,
-    letters: Letters,
+    letters: &'static Letters,
     phred: Phred,
 }
 

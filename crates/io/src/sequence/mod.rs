@@ -39,6 +39,7 @@ impl SequenceReader {
     /// Starts reading. An alphabet or quality encoding that is not given is decided from the first part.
     pub fn new(mut input: Input, alphabet: Option<Alphabet>, phred: Option<Phred>) -> Result<Self> {
         let (source, found) = match input.format() {
+            Format::Empty | Format::Fasta if alphabet.is_some() => (Source::Fasta(input), None),
             Format::Empty | Format::Fasta => {
                 let found = sample(&mut input, fasta::count_letters)?;
                 (Source::Fasta(input), found)
