@@ -3,7 +3,7 @@
 //! What it scores is what composition alone would earn. Flanks have odds of one, and so do the inserts
 //! of an envelope that stands alone.
 
-use crate::dp::{PATHS, SampledHit};
+use crate::dp::{Ensemble, PATHS};
 use crate::{Alphabet, Posteriors, Profile};
 
 /// The mean odds of the canonical residues, less one.
@@ -34,8 +34,9 @@ pub(super) fn from_posteriors(
 }
 
 /// Sets each residue's log odds from the mean over sampled paths of the hit that it lies in.
-pub(super) fn from_samples(profile: &Profile, codes: &[u8], hits: &[SampledHit], log_odds: &mut [f32]) {
-    let used = hits
+pub(super) fn from_samples(profile: &Profile, codes: &[u8], ensemble: &Ensemble, log_odds: &mut [f32]) {
+    let used = ensemble
+        .hits
         .iter()
         .map(|hit| hit.columns.clone())
         .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
@@ -47,15 +48,15 @@ pub(super) fn from_samples(profile: &Profile, codes: &[u8], hits: &[SampledHit],
         add_scaled(&mut sums[at + 1], column, 1.0);
     }
     let mut changes = vec![Excess::default(); codes.len() + 1];
-    for hit in hits {
+    for hit in &ensemble.hits {
         let weight = ((hit.residues.len() * PATHS) as f32).recip();
         let mut excess = sums[hit.columns.end - used.start];
         add_scaled(&mut excess, &sums[hit.columns.start - used.start], -1.0);
         // Here HMMER's scores count an inserted residue as one more use of the match state before it,
         // and leave a hit's first residue out.
-        hit.gaps.iter().for_each(|&(column, uses)| {
-            add_scaled(&mut excess, &columns[column as usize - used.start], uses.into())
-        });
+        ensemble
+            .gaps(hit)
+            .for_each(|(column, uses)| add_scaled(&mut excess, &columns[column - used.start], uses));
         add_scaled(&mut changes[hit.residues.start + 1], &excess, weight);
         add_scaled(&mut changes[hit.residues.end], &excess, -weight);
     }

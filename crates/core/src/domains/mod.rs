@@ -126,12 +126,17 @@ impl Finder {
     ) -> Vec<Range<usize>> {
         self.band.follow(&self.whole[region.clone()], scorer.profile().len());
         let subject = Subject { codes: &codes[region.clone()], band: Some(&self.band), flanks };
-        let hits =
+        let ensemble =
             scorer.sample_hits(subject, &mut self.dp, &mut Xoshiro256PlusPlus::seed_from_u64(scoring.seed));
         if !scoring.is_window {
-            bias::from_samples(scorer.profile(), subject.codes, &hits, &mut self.second_null[region.clone()]);
+            bias::from_samples(
+                scorer.profile(),
+                subject.codes,
+                &ensemble,
+                &mut self.second_null[region.clone()],
+            );
         }
-        clusters::envelopes(hits)
+        clusters::envelopes(ensemble.hits)
             .into_iter()
             .map(|span| region.start + span.start..region.start + span.end)
             .collect()

@@ -5,6 +5,7 @@
 //! as many independent ones.
 
 use std::hint::select_unpredictable;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use rand::{Rng, RngExt};
@@ -26,8 +27,32 @@ pub(crate) struct SampledHit {
     pub path: usize,
     pub residues: Range<usize>,
     pub columns: Range<usize>,
-    /// The column of each inserted residue, with 1, and each deleted column, with -1.
-    pub gaps: Vec<(u32, i8)>,
+    /// Its first gap in the [`Ensemble`], if it has any.
+    gap: Option<NonZeroU32>,
+}
+
+/// An inserted residue or a deleted column of a hit.
+struct Gap {
+    column: u32,
+    is_insert: bool,
+    next: Option<NonZeroU32>,
+}
+
+/// The hits of all paths.
+#[derive(Default)]
+pub(crate) struct Ensemble {
+    pub hits: Vec<SampledHit>,
+    /// Linked by their numbers from 1, which spares each hit a list of its own.
+    gaps: Vec<Gap>,
+}
+
+impl Ensemble {
+    /// The column of each inserted residue of a hit, with 1, and each deleted column, with -1.
+    pub fn gaps(&self, hit: &SampledHit) -> impl Iterator<Item = (usize, f32)> {
+        let gap = |number: Option<NonZeroU32>| number.map(|number| &self.gaps[number.get() as usize - 1]);
+        std::iter::successors(gap(hit.gap), move |last| gap(last.next))
+            .map(|gap| (gap.column as usize, if gap.is_insert { 1.0 } else { -1.0 }))
+    }
 }
 
 /// The crowds that stand in one row, by [`Spot`].
@@ -68,8 +93,9 @@ impl Standing {
     }
 }
 
-pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut impl Rng) -> Vec<SampledHit> {
-    let (mut hits, mut open) = (Vec::new(), vec![SampledHit::default(); PATHS]);
+pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut impl Rng) -> Ensemble {
+    let (Ensemble { mut hits, mut gaps }, mut open) =
+        (Ensemble::default(), vec![SampledHit::default(); PATHS]);
     // A step back stays in its row or goes to the one above.
     let mut standing = [(); 2].map(|()| Standing::new(lattice.model.columns));
     standing[lattice.rows() % 2].join(Spot::outside(State::After, lattice.rows()), Crowd::MAX);
@@ -77,8 +103,11 @@ pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut 
     for rows in (1..=lattice.rows()).rev() {
         while let Some((at, crowd)) = standing[rows % 2].take(rows) {
             if matches!(at.state(), State::Insert | State::Delete) {
-                let gap = (at.column() as u32, if at.state() == State::Insert { 1 } else { -1 });
-                set_bits(crowd).for_each(|path| open[path].gaps.push(gap));
+                let (column, is_insert) = (at.column() as u32, at.state() == State::Insert);
+                for path in set_bits(crowd) {
+                    gaps.push(Gap { column, is_insert, next: open[path].gap });
+                    open[path].gap = NonZeroU32::new(gaps.len() as u32);
+                }
             }
             origins(lattice, matrix, at, &mut found);
             split(
@@ -96,8 +125,7 @@ pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut 
                         for path in set_bits(part) {
                             (open[path].residues.start, open[path].columns.start) =
                                 (origin.rows(), at.column());
-                            hits.push(open[path].clone());
-                            open[path].gaps.clear();
+                            hits.push(std::mem::take(&mut open[path]));
                         }
                     }
                     standing[origin.rows() % 2].join(origin, part);
@@ -105,7 +133,7 @@ pub(super) fn sample(lattice: &Lattice<Odds>, matrix: &mut Matrix, random: &mut 
             );
         }
     }
-    hits
+    Ensemble { hits, gaps }
 }
 
 /// Shares a crowd among origins by systematic sampling, and sends random members to each.

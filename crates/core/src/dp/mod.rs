@@ -24,7 +24,7 @@ mod tests;
 mod traceback;
 
 pub(crate) use emissions::MatchScores;
-pub(crate) use ensemble::{PATHS, SampledHit};
+pub(crate) use ensemble::{Ensemble, PATHS, SampledHit};
 pub use lattice::Subject;
 pub use mode::{Flanks, Mode};
 pub use posteriors::{Cell, Detail, Posteriors, Residue};

@@ -13,7 +13,7 @@ use super::mode::Mode;
 use super::model::{Layout, Model};
 use super::posteriors::{Detail, Posteriors};
 use super::semiring::{Best, LogOdds, Odds, Semiring};
-use super::{SampledHit, backward, ensemble, forward, traceback};
+use super::{Ensemble, backward, ensemble, forward, traceback};
 use crate::{Band, Path, Profile};
 
 /// One thread's memory for dynamic programming. It grows to fit and is then reused.
@@ -159,7 +159,7 @@ impl<'p> Scorer<'p> {
         subject: Subject,
         work: &mut Workspace,
         random: &mut impl Rng,
-    ) -> Vec<SampledHit> {
+    ) -> Ensemble {
         let lattice = self.lattice(&self.odds, subject);
         work.matrix.fill(&lattice);
         ensemble::sample(&lattice, &mut work.matrix, random)

@@ -55,7 +55,7 @@ impl Dialect {
             if let Some(title) = self.title(line.text) {
                 let name = split_word(title).0;
                 let name = name.strip_suffix(b";").unwrap_or(name);
-                let read = self.entry(line, name, &mut lines, &letters, &mut batch);
+                let read = self.entry(line, name, &mut lines, letters, &mut batch);
                 read.map_err(|fault| fault.within("record", name))?;
                 in_banner = false;
             } else if (in_banner && line.text != b"//") || self.is_banner(line.text) {
