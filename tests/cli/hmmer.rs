@@ -111,9 +111,13 @@ fn hmmscan_counts_profiles_for_its_evalues_and_needs_only_the_pressed_files() {
 
     folder.run("hmmpress globins.hmm");
     assert_says(&folder.error("hmmpress globins.hmm"), &["globins.hmm.h3m", "-f"]);
+    let fetched = folder.out("hmmfetch globins.hmm globins");
+    assert!(fetched.contains("\nNAME  globins\n"));
+    folder.write("globins.hmm", "# The text is not read.\n");
+    assert_eq!(folder.out("hmmfetch globins.hmm globins"), fetched);
     std::fs::remove_file(folder.path("globins.hmm")).unwrap();
     assert_eq!(rows(&table("hmmscan")), rows(&scanned));
-    assert!(folder.out("hmmfetch globins.hmm globins").contains("\nNAME  globins\n"));
+    assert_eq!(folder.out("hmmfetch globins.hmm globins"), fetched);
 }
 
 #[test]

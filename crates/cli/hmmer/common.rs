@@ -72,6 +72,11 @@ pub fn library_path(path: &Path) -> PathBuf {
     if is_missing && pressed.is_file() { pressed } else { path.to_owned() }
 }
 
+/// The pressed form of a library if there is one, which as in HMMER goes before its text.
+pub fn pressed_first(path: &Path) -> PathBuf {
+    Some(beside(path, "h3m")).filter(|pressed| pressed.is_file()).unwrap_or_else(|| path.to_owned())
+}
+
 /// Gives score statistics to a profile that has none, such as one of HMMER2's.
 pub fn calibrate_if_needed(profile: &mut malleus_core::Profile) {
     if profile.calibration.is_none() {

@@ -37,18 +37,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let key = arguments.key.as_ref().context("a name, an accession or --index is needed; see -h")?;
     let destination = if arguments.names_output { Some(key.into()) } else { arguments.output.clone() };
-    let inputs = [Some(&*path), arguments.is_list.then(|| Path::new(key))];
+    let indexed = common::pressed_first(&path);
+    let inputs = [Some(&*path), Some(&indexed), arguments.is_list.then(|| Path::new(key))];
     let session = common::session(destination, None, &Threads::default())?;
     let mut output = session.create(&inputs.into_iter().flatten().collect::<Vec<_>>())?;
     let keys = if arguments.is_list { read_keys(key)? } else { vec![key.clone()] };
 
-    let own_index = match path.extension() {
-        Some(extension) if extension == "h3m" => path.with_extension("h3i"),
+    let index = match indexed.extension() {
+        Some(extension) if extension == "h3m" => indexed.with_extension("h3i"),
         _ => common::beside(&path, "ssi"),
     };
     // Without an index, HMMER answers a list in the file's order and passes over what is not there.
-    let is_strict = !arguments.is_list || own_index.exists() || common::beside(&path, "h3i").exists();
-    let found = match fetch_by_index(&path, &own_index, &keys) {
+    let is_strict = !arguments.is_list || index.exists();
+    let found = match fetch_by_index(&indexed, &index, &keys) {
         Some(found) => found,
         None => scan(&path, &keys, is_strict)?,
     };

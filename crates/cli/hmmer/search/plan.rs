@@ -67,15 +67,14 @@ impl Plan {
         outputs.finish(&found.hits)
     }
 
-    /// The file of profiles, which as in HMMER is the pressed one if there is one, and that of sequences.
+    /// The file of profiles and that of sequences.
     pub fn inputs(&self) -> [PathBuf; 2] {
         let (profiles, sequences) = if self.options.is_scan {
             (&self.targets, &self.queries)
         } else {
             (&self.queries, &self.targets)
         };
-        let pressed = Some(common::beside(profiles, "h3m")).filter(|pressed| pressed.is_file());
-        [pressed.unwrap_or_else(|| profiles.clone()), sequences.clone()]
+        [common::pressed_first(profiles), sequences.clone()]
     }
 
     /// The profiles, and the sequences to search.
