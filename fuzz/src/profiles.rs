@@ -82,6 +82,10 @@ fn expect_usable(profile: &Profile, choice: usize) {
 
 fn scan(ungapped: Ungapped, profile: &Profile) {
     let codes = profile.alphabet.encode(SEQUENCE);
-    Bank::new(Level::new(), &[(ungapped, 0)]).scan(&mut [(&codes[..], 0)].into_iter(), codes.len(), &mut drop);
+    Bank::new(Level::new(), &[(ungapped, 0)]).scan(
+        &mut [(&codes[..], 0)].into_iter(),
+        codes.len(),
+        &mut drop,
+    );
     Gapped::new(Level::new(), profile).scores(&[&codes], &mut Default::default());
 }

@@ -16,8 +16,8 @@ use crate::{Band, Calibration, Flanks, Mode, Profile, Scorer, Subject, Workspace
 const REPEATS: f64 = 3.0;
 /// The bits that its rounding may have lost.
 const ROUNDING: f64 = 0.5;
-/// Forward is taken to lie no further below a target's best ungapped match, which spares strong ones that filter.
-const SHORTFALL: f64 = 5.0;
+/// The bits by which rounding and an even entry may flatter an ungapped match.
+const FLATTERY: f64 = 3.0;
 /// A target to which the composition null gives more than this is searched for a series of matches.
 const SKEWED_BITS: f64 = 1.5;
 
@@ -51,7 +51,7 @@ pub struct Candidate<'a> {
     /// Its best ungapped match, where 255 means at least that.
     pub thirds: u8,
     /// Whether it is spared the byte filters.
-    pub is_screened: bool,
+    pub skips_bytes: bool,
 }
 
 /// How many candidates have passed each filter.
@@ -93,6 +93,9 @@ pub struct Cascade<'p> {
     thresholds: [f64; 3],
     /// The ungapped bits that make the gapped filter needless.
     sure_bits: f64,
+    /// How far Forward can lie below the best ungapped match, which pays for no step. A target that
+    /// passes even so needs no Forward.
+    shortfall: f64,
     composition: Composition,
     ungapped: Ungapped<'p>,
     series: OnceLock<Series>,
@@ -106,7 +109,7 @@ struct Runner<'a> {
     /// The bits that each filter holds against it.
     bias: [f64; 3],
     needs_gapped: bool,
-    /// What it scores in Forward, or until then is taken to score at least.
+    /// The least that it scores in Forward. It only rises, so running Forward never changes a verdict.
     bits: f64,
     has_forward: bool,
 }
@@ -120,6 +123,8 @@ impl<'p> Cascade<'p> {
         stringency: Stringency,
     ) -> Self {
         let (Calibration { viterbi, forward, .. }, pvalues) = (calibration, stringency.pvalues);
+        let straight_through: f64 =
+            profile.transitions[1..profile.len()].iter().map(|t| f64::from(t.mm)).product();
         Self {
             scorer: Scorer::new(profile, Mode::Local),
             stringency,
@@ -130,6 +135,7 @@ impl<'p> Cascade<'p> {
                 forward.exponential_bits(pvalues[2]),
             ],
             sure_bits: calibration.ungapped.gumbel_bits(pvalues[1]),
+            shortfall: FLATTERY - straight_through.log2(),
             composition: Composition::new(profile),
             ungapped,
             series: OnceLock::new(),
@@ -211,9 +217,9 @@ impl<'p> Cascade<'p> {
         candidate: Candidate<'a>,
         passes: &mut Passes,
     ) -> Option<Runner<'a>> {
-        let Candidate { codes, length, thirds, is_screened, .. } = candidate;
+        let Candidate { codes, length, thirds, skips_bytes, .. } = candidate;
         let columns = self.ungapped.columns;
-        let matched = if is_screened || thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
+        let matched = if skips_bytes || thirds == u8::MAX { f64::INFINITY } else { f64::from(thirds) / 3.0 };
         let fixed = Ungapped::entry_bits(columns) + Ungapped::flank_bits(length);
         let (mut bits, may_repeat) = (matched + fixed, matched + Ungapped::again_bits(columns, length) > 0.0);
         if codes.is_empty() || (bits < self.thresholds[0] && !may_repeat) {
@@ -237,7 +243,7 @@ impl<'p> Cascade<'p> {
             candidate,
             bias,
             needs_gapped,
-            bits: f64::from(thirds) / 3.0 + fixed - SHORTFALL,
+            bits: f64::from(thirds) / 3.0 + fixed - self.shortfall,
             has_forward: false,
         })
     }

@@ -84,7 +84,7 @@ impl<'codes> Scan<'_, 'codes> {
                     self.finish::<S>(simd, lap, std::mem::replace(&mut row.best, zero));
                     self.advance(lap);
                     ahead[place] = &lap.codes[lap.rows.clone()];
-                    if lap.rows.start == 0 && !Self::is_whole::<ABREAST>(lap) {
+                    if lap.rows.start == 0 && !Self::is_one_sweep::<ABREAST>(lap) {
                         row.cells = [zero; DEPTH];
                     }
                 }
@@ -102,14 +102,14 @@ impl<'codes> Scan<'_, 'codes> {
                 carry.resize(whole.len(), i8::MIN);
             }
             let carry = if LINKED { &mut carry[linked.clone()] } else { &mut [] };
-            let is_whole = Self::is_whole::<ABREAST>(&laps[0]);
-            sweep::<S, DEPTH, ABREAST, LINKED>(simd, self.bank, *tile, codes, &mut rows, is_whole, carry);
+            let is_one_sweep = Self::is_one_sweep::<ABREAST>(&laps[0]);
+            sweep::<S, DEPTH, ABREAST, LINKED>(simd, self.bank, *tile, codes, &mut rows, is_one_sweep, carry);
         }
     }
 
     /// Whether one sweep takes a target from start to end, so that its cells need not be stored.
     #[inline(always)]
-    fn is_whole<const ABREAST: usize>(lap: &Lap) -> bool {
+    fn is_one_sweep<const ABREAST: usize>(lap: &Lap) -> bool {
         ABREAST == 1 && lap.rows.len() == lap.codes.len()
     }
 
@@ -163,21 +163,22 @@ fn sweep<S: Simd, const DEPTH: usize, const ABREAST: usize, const LINKED: bool>(
     tile: usize,
     mut codes: [&[u8]; ABREAST],
     rows: &mut [Row<S, DEPTH>; ABREAST],
-    is_whole: bool,
+    is_one_sweep: bool,
     carry: &mut [i8],
 ) {
     simd.vectorize(
         #[inline(always)]
         move || {
             let (width, scores, length) = (S::i8s::LEN, bank.tile(tile), codes[0].len());
-            let zero = S::i8s::splat(simd, i8::MIN);
+            // A constant where it can be.
+            let (zero, keeps_cells) = (S::i8s::splat(simd, i8::MIN), ABREAST > 1 || !is_one_sweep);
             let rotation = S::u8s::from_slice(simd, &bank.rotation[..width]);
             let carry = if LINKED { &mut carry[..length] } else { carry };
             // Several maxima, so that none waits for the one before. Narrower vectors have fewer registers.
             let maxima = (DEPTH / 2).min(if width == 64 { 4 } else { 2 });
             let (mut cells, mut best) = ([[zero; DEPTH]; ABREAST], [[zero; 4]; ABREAST]);
             for place in 0..ABREAST {
-                if ABREAST > 1 || !is_whole {
+                if keeps_cells {
                     (cells[place], best[place][0]) = (rows[place].cells, rows[place].best);
                 }
                 codes[place] = &codes[place][..length];
@@ -205,7 +206,7 @@ fn sweep<S: Simd, const DEPTH: usize, const ABREAST: usize, const LINKED: bool>(
             for place in 0..ABREAST {
                 let [a, b, c, d] = best[place];
                 rows[place].best = a.max(b).max(c.max(d));
-                if ABREAST > 1 || !is_whole {
+                if keeps_cells {
                     rows[place].cells = cells[place];
                 }
             }

@@ -105,3 +105,34 @@ fn a_series_of_matches_scores_as_in_the_plain_recursion() {
         assert!(copies == 1 || best > i32::from(plain_ungapped(ungapped, &codes)));
     }
 }
+
+#[test]
+fn no_target_passes_the_cascade_without_the_forward_score_for_it() {
+    let (random, work) = (&mut seeded(13), &mut Workspace::default());
+    for opening in [0.01, 0.1, 0.3, 0.45] {
+        let mut profile = family(random, Alphabet::Protein, 40, 0.6);
+        for t in &mut profile.transitions[1..40] {
+            (t.mm, t.mi, t.md) = (1.0 - 2.0 * opening, opening, opening);
+        }
+        let calibration = profile.complete_statistics();
+        let ungapped =
+            Ungapped { thirds: &Ungapped::tabulate(profile.alphabet, &profile.matches), columns: 40 };
+        let stringency = Stringency { bias_reach: [0.0; 3], ..Stringency::WHOLE };
+        let cascade = Cascade::new(&profile, ungapped, calibration, stringency);
+        let targets: Vec<_> =
+            (0..200).map(|case| relative(random, &profile, f64::from(case) / 250.0)).collect();
+        let candidates = targets.iter().map(|codes| {
+            let thirds = plain_ungapped(ungapped, codes);
+            Candidate { codes, length: codes.len(), band: None, thirds, skips_bytes: false }
+        });
+        let (candidates, memory) = (candidates.collect::<Vec<_>>(), &mut CascadeWorkspace::default());
+        let survivors = cascade.sift(&candidates, f64::NEG_INFINITY, memory, &mut Passes::default());
+        assert!(!survivors.is_empty() || opening > 0.1);
+        for codes in survivors.into_iter().map(|survivor| &targets[survivor]) {
+            let subject = Subject { codes, band: None, flanks: Flanks::multi_hit(codes.len()) };
+            let nats = cascade.scorer().forward(subject, work);
+            let threshold = calibration.forward.exponential_bits(stringency.pvalues[2]);
+            assert!(crate::statistics::bits(nats, codes.len()) >= threshold, "{opening}");
+        }
+    }
+}

@@ -46,7 +46,7 @@ impl Pursuit<'_> {
                 band: None,
                 length,
                 thirds: window.thirds,
-                is_screened: false,
+                skips_bytes: false,
             }
         };
         let survivors =
@@ -69,7 +69,7 @@ impl Pursuit<'_> {
                 band: band.as_ref(),
                 length,
                 thirds: window.thirds,
-                is_screened: longest.is_some() || !options.is_filtered(),
+                skips_bytes: longest.is_some() || !options.is_filtered(),
             }
         });
         let candidates: Vec<_> = candidates.collect();
