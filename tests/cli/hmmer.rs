@@ -115,8 +115,10 @@ fn hmmscan_counts_profiles_for_its_evalues_and_needs_only_the_pressed_files() {
     assert!(fetched.contains("\nNAME  globins\n"));
     folder.write("globins.hmm", "# The text is not read.\n");
     assert_eq!(folder.out("hmmfetch globins.hmm globins"), fetched);
+    assert_says(&folder.error("hmmfetch globins.hmm other"), &["globins.hmm.h3m", "no profile", "other"]);
     std::fs::remove_file(folder.path("globins.hmm")).unwrap();
     assert_eq!(rows(&table("hmmscan")), rows(&scanned));
+    std::fs::remove_file(folder.path("globins.hmm.h3i")).unwrap();
     assert_eq!(folder.out("hmmfetch globins.hmm globins"), fetched);
 }
 

@@ -31,25 +31,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let path = common::library_path(&arguments.hmmfile);
+    let named = common::library_path(&arguments.hmmfile);
     if arguments.index {
-        return write_index(&path);
+        return write_index(&named);
     }
+    let path = common::pressed_first(&named);
     let key = arguments.key.as_ref().context("a name, an accession or --index is needed; see -h")?;
     let destination = if arguments.names_output { Some(key.into()) } else { arguments.output.clone() };
-    let indexed = common::pressed_first(&path);
-    let inputs = [Some(&*path), Some(&indexed), arguments.is_list.then(|| Path::new(key))];
+    let inputs = [Some(&*path), Some(&named), arguments.is_list.then(|| Path::new(key))];
     let session = common::session(destination, None, &Threads::default())?;
     let mut output = session.create(&inputs.into_iter().flatten().collect::<Vec<_>>())?;
     let keys = if arguments.is_list { read_keys(key)? } else { vec![key.clone()] };
 
-    let index = match indexed.extension() {
-        Some(extension) if extension == "h3m" => indexed.with_extension("h3i"),
+    let index = match path.extension() {
+        Some(extension) if extension == "h3m" => path.with_extension("h3i"),
         _ => common::beside(&path, "ssi"),
     };
     // Without an index, HMMER answers a list in the file's order and passes over what is not there.
     let is_strict = !arguments.is_list || index.exists();
-    let found = match fetch_by_index(&indexed, &index, &keys) {
+    let found = match fetch_by_index(&path, &index, &keys) {
         Some(found) => found,
         None => scan(&path, &keys, is_strict)?,
     };

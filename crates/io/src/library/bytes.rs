@@ -8,7 +8,7 @@ use crate::input::Format;
 use crate::{Error, Input, Result};
 
 /// Mapped, or read if it came through a pipe or a decompressor.
-pub(super) enum Bytes {
+pub(crate) enum Bytes {
     Mapped(Mmap),
     Read(Vec<u8>),
 }

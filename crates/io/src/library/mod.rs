@@ -17,7 +17,7 @@ use malleus_core::{Alphabet, Calibration, Label, Profile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::bytes::Bytes;
+pub(crate) use self::bytes::Bytes;
 use self::pressed::Pressed;
 pub use self::stored::StoredProfile;
 use crate::input::Format;

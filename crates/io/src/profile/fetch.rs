@@ -8,6 +8,7 @@ use std::path::Path;
 use super::{Entry, SsiIndex, h3m, hmm, map_entries, ssi};
 use crate::error::Fault;
 use crate::input::Format;
+use crate::library::Bytes;
 use crate::lines::{Lines, split_word, string};
 use crate::{Error, Input, Result, text};
 
@@ -57,6 +58,21 @@ pub fn fetch_in_order(
 ) -> Result<()> {
     let is_wanted =
         |name: &str, accession: Option<&str>| is_wanted(name) || accession.is_some_and(&is_wanted);
+    if input.format() == Format::H3m {
+        let file = input.name().to_owned();
+        let bytes = Bytes::of(input)?;
+        let outlines = h3m::outlines(&bytes).map_err(|fault| fault.in_file(&file))?;
+        for (index, outline) in outlines.into_iter().enumerate() {
+            let (label, blame) = (&outline.entry.profile.label, h3m::blame(index, outline.place.start));
+            if is_wanted(&label.name, label.accession.as_deref()) {
+                let entry = outline.fill().map_err(|cause| blame(cause).in_file(&file))?;
+                if sink(Fetched::of_entry(entry)?).is_break() {
+                    break;
+                }
+            }
+        }
+        return Ok(());
+    }
     if input.format() != Format::Hmm {
         let pick = |entry: Entry| {
             let label = &entry.profile.label;

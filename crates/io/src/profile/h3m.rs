@@ -78,7 +78,8 @@ impl Outline<'_> {
         check::matches(self.entry.profile.alphabet, &matches).map(|()| matches)
     }
 
-    fn fill(self) -> Result<Entry, String> {
+    /// The whole entry, checked.
+    pub fn fill(self) -> Result<Entry, String> {
         let transitions =
             reals(self.transitions)?.as_chunks().0.iter().copied().map(seven_transitions).collect();
         let (matches, inserts) = (reals(self.matches)?, reals(self.inserts)?);

@@ -106,9 +106,9 @@ impl Batch {
     /// Opens a record whose residues a parser will put in place itself.
     pub(super) fn begin_with_header(&mut self, header: &[u8]) {
         let header = str::from_utf8(header).map_or_else(|_| String::from_utf8_lossy(header), Cow::from);
-        let header = header.trim_ascii();
         let (name, description) = split_word(header.as_bytes());
-        self.begin(&header[..name.len()], &header[header.len() - description.len()..]);
+        let words = header.trim_ascii();
+        self.begin(&words[..name.len()], &words[words.len() - description.len()..]);
     }
 
     pub(super) fn begin(&mut self, name: &str, description: &str) {
