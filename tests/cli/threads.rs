@@ -1,6 +1,6 @@
 //! The same bytes, in input order, on any number of threads.
 
-use crate::support::{Folder, Random, coding, hemoglobin, reverse_complement, sam_records};
+use crate::support::{Folder, Random, assert_says, coding, hemoglobin, reverse_complement, sam_records};
 
 #[track_caller]
 pub fn on_any_threads(folder: &Folder, line: &str) -> String {
@@ -80,4 +80,16 @@ fn searches_of_many_blocks() {
         report[report.find("Query:").unwrap()..].to_owned()
     });
     assert!(reports.iter().all(|report| *report == reports[0]));
+}
+
+#[test]
+fn a_late_fault_is_reported_whichever_thread_parses_it() {
+    let (folder, mut random) = (Folder::new(), Random::new(2));
+    let proteins: String = (0..2000).map(|number| format!(">p{number}\n{}\n", random.protein(200))).collect();
+    folder.write("proteins.fa", format!("{proteins}>broken\nMK?L\n{proteins}"));
+    folder.run("build globins.afa -o globins.hmm");
+    for cpu in [0, 1, 2] {
+        let message = folder.error(&format!("hmmsearch --cpu {cpu} globins.hmm proteins.fa"));
+        assert_says(&message, &["proteins.fa, line 4002", "broken", "'?'"]);
+    }
 }

@@ -1,6 +1,7 @@
 //! Work on all threads, with results in order and a bounded number waiting.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::sync_channel;
 
 use crate::{Result, Stop};
@@ -51,9 +52,12 @@ pub(crate) fn run<Task, State: Default, Done: Send>(
 }
 
 /// Gives `consume` the items, which if `is_ahead` another thread makes a little before they are needed.
+///
+/// That thread also runs `prepare` on an item, unless `consume` has none left and may as well do the work.
 pub(crate) fn ahead<Item: Send, T>(
     is_ahead: bool,
     items: impl Iterator<Item = Result<Item>> + Send,
+    prepare: impl Fn(&Item) -> Result<()> + Sync,
     consume: impl FnOnce(&mut (dyn Iterator<Item = Result<Item>> + Send)) -> T,
 ) -> T {
     const WAITING: usize = 3;
@@ -62,10 +66,14 @@ pub(crate) fn ahead<Item: Send, T>(
     if !is_ahead {
         return consume(&mut items);
     }
-    let (queue, made) = sync_channel(WAITING);
+    let ((queue, made), waiting) = (sync_channel(WAITING), AtomicUsize::new(0));
+    let prepared = |item| match waiting.fetch_add(1, Ordering::Relaxed) {
+        0 => Ok(item),
+        _ => prepare(&item).map(|()| item),
+    };
     std::thread::scope(|scope| {
-        scope.spawn(move || items.try_for_each(|item| queue.send(item)).ok());
-        consume(&mut made.into_iter())
+        scope.spawn(move || items.try_for_each(|item| queue.send(item.and_then(prepared))).ok());
+        consume(&mut made.into_iter().inspect(|_| _ = waiting.fetch_sub(1, Ordering::Relaxed)))
     })
 }
 

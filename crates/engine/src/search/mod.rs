@@ -164,9 +164,8 @@ fn gather(
         passes.into_iter().for_each(|(query, passes)| found.passes[query] += passes);
         Ok(())
     };
-    let digitised = |block: Block| block.targets(&cutting).map(drop).map(|()| block);
-    let blocks = blocks.map(|block| if has_reader { block.and_then(digitised) } else { block });
-    pipeline::ahead(has_reader, blocks, |blocks| {
+    let digitise = |block: &Block| block.targets(&cutting).map(drop);
+    pipeline::ahead(has_reader, blocks, digitise, |blocks| {
         let blocks: &mut (dyn Iterator<Item = _> + Send) =
             if sifts { &mut sieve::sift(blocks, &scanner, &cutting) } else { blocks };
         pipeline::run(tasks(blocks, &scanner), work, sink)

@@ -35,7 +35,12 @@ pub(super) fn run<E: Emission<Observation: Send>>(
         Ok(())
     };
     let has_reader = rayon::current_num_threads() > 1;
-    pipeline::ahead(has_reader, pieces, |mut pieces| (&mut pieces).try_for_each(|piece| decode(piece?)))?;
+    pipeline::ahead(
+        has_reader,
+        pieces,
+        |_| Ok(()),
+        |mut pieces| (&mut pieces).try_for_each(|piece| decode(piece?)),
+    )?;
     finish(current, &mut sink)
 }
 
