@@ -4,6 +4,7 @@
 //! addition and one maximum. The byte -128 stands for a score of zero, where saturation restarts a match.
 //! A shallow row would only wait for the one above, so several targets then go side by side.
 
+use std::iter::Enumerate;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -35,8 +36,12 @@ impl Bank {
         report: &mut dyn FnMut(Peak),
     ) {
         let tiles = self.tiles;
-        let lap = |(target, (codes, extra))| Lap { target, codes, extra, ..Lap::default() };
-        let mut scan = Scan { bank: self, targets: &mut targets.enumerate().map(lap), stride, report };
+        let mut scan = Scan {
+            bank: self,
+            targets: (targets as &mut dyn Iterator<Item = _>).enumerate(),
+            stride,
+            report,
+        };
         dispatch!(self.level, simd => match self.depth {
             8 if tiles > 1 => scan.run::<_, 8, 1, true>(simd),
             10 if tiles > 1 => scan.run::<_, 10, 1, true>(simd),
@@ -54,7 +59,6 @@ impl Bank {
 }
 
 /// One stride of one target over one tile.
-#[derive(Clone, Default)]
 struct Lap<'a> {
     target: usize,
     codes: &'a [u8],
@@ -65,7 +69,7 @@ struct Lap<'a> {
 
 struct Scan<'a, 'codes> {
     bank: &'a Bank,
-    targets: &'a mut dyn Iterator<Item = Lap<'codes>>,
+    targets: Enumerate<&'a mut dyn Iterator<Item = (&'codes [u8], i8)>>,
     stride: usize,
     report: &'a mut dyn FnMut(Peak),
 }
@@ -75,35 +79,46 @@ impl<'codes> Scan<'_, 'codes> {
     fn run<S: Simd, const DEPTH: usize, const ABREAST: usize, const LINKED: bool>(&mut self, simd: S) {
         let zero = S::i8s::splat(simd, i8::MIN);
         let mut rows = [Row::<S, DEPTH> { cells: [zero; DEPTH], best: zero }; ABREAST];
-        let mut laps: [Lap; ABREAST] = std::array::from_fn(|_| Lap::default());
-        let (mut ahead, mut carry) = ([&[] as &[u8]; ABREAST], Vec::new());
+        let mut laps: [Lap; ABREAST] = std::array::from_fn(|_| self.next_target());
+        let (mut ahead, mut carry) = (laps.each_ref().map(|lap| &lap.codes[lap.rows.clone()]), Vec::new());
         loop {
-            for place in 0..ABREAST {
-                if ahead[place].is_empty() {
-                    let (lap, row) = (&mut laps[place], &mut rows[place]);
-                    self.finish::<S>(simd, lap, std::mem::replace(&mut row.best, zero));
-                    self.advance(lap);
-                    ahead[place] = &lap.codes[lap.rows.clone()];
-                    if lap.rows.start == 0 && !Self::is_one_sweep::<ABREAST>(lap) {
-                        row.cells = [zero; DEPTH];
-                    }
-                }
+            // Which lap ends first is anyone's guess, so it is found without a branch.
+            let left = |place: usize| {
+                if laps[place].codes.is_empty() { usize::MAX } else { ahead[place].len() * ABREAST + place }
+            };
+            let least = (0..ABREAST).map(left).fold(usize::MAX, usize::min);
+            if least == usize::MAX {
+                return;
             }
-            let under_way = ahead.into_iter().filter(|codes| !codes.is_empty());
-            let Some(shortest) = under_way.min_by_key(|codes| codes.len()) else { return };
             // A place without a target repeats another's, and is not reported.
-            let mut codes = [shortest; ABREAST];
+            let (place, length) = (least % ABREAST, least / ABREAST);
+            let mut codes = [ahead[place]; ABREAST];
             for (codes, ahead) in codes.iter_mut().zip(&mut ahead) {
-                *codes = ahead.split_off(..shortest.len()).unwrap_or(shortest);
+                *codes = ahead.split_off(..length).unwrap_or(codes);
             }
-            let Lap { tile, rows: linked, codes: whole, .. } = &laps[0];
-            if LINKED && (*tile, linked.start) == (0, 0) {
+            let lap = &mut laps[place];
+            if LINKED && (lap.tile, lap.rows.start) == (0, 0) {
                 carry.clear();
-                carry.resize(whole.len(), i8::MIN);
+                carry.resize(lap.codes.len(), i8::MIN);
             }
-            let carry = if LINKED { &mut carry[linked.clone()] } else { &mut [] };
-            let is_one_sweep = Self::is_one_sweep::<ABREAST>(&laps[0]);
-            sweep::<S, DEPTH, ABREAST, LINKED>(simd, self.bank, *tile, codes, &mut rows, is_one_sweep, carry);
+            let carry = if LINKED { &mut carry[lap.rows.clone()] } else { &mut [] };
+            let is_one_sweep = Self::is_one_sweep::<ABREAST>(lap);
+            sweep::<S, DEPTH, ABREAST, LINKED>(
+                simd,
+                self.bank,
+                lap.tile,
+                codes,
+                &mut rows,
+                is_one_sweep,
+                carry,
+            );
+
+            self.finish::<S>(simd, lap, std::mem::replace(&mut rows[place].best, zero));
+            self.advance(lap);
+            ahead[place] = &lap.codes[lap.rows.clone()];
+            if lap.rows.start == 0 && !Self::is_one_sweep::<ABREAST>(lap) {
+                rows[place].cells = [zero; DEPTH];
+            }
         }
     }
 
@@ -118,7 +133,7 @@ impl<'codes> Scan<'_, 'codes> {
         let (bank, first_lane) = (self.bank, lap.tile * S::i8s::LEN);
         let thresholds = S::i8s::from_slice(simd, &bank.thresholds[first_lane..][..S::i8s::LEN]);
         let mut reached = best.simd_ge(thresholds.saturating_add(lap.extra)).to_bitmask();
-        while reached != 0 && !lap.rows.is_empty() {
+        while reached != 0 {
             let lane = reached.trailing_zeros() as usize;
             reached &= reached - 1;
             if let Some(&(member, column)) = bank.owners.get(first_lane + lane) {
@@ -134,16 +149,29 @@ impl<'codes> Scan<'_, 'codes> {
         }
     }
 
-    /// Goes on to the next stride, tile or target. After the last, the lap has no rows.
+    /// Goes on to the next stride, tile or target.
     #[inline(always)]
     fn advance(&mut self, lap: &mut Lap<'codes>) {
-        if lap.rows.end == lap.codes.len() {
-            (lap.tile, lap.rows.end) = (lap.tile + 1, 0);
-            if lap.tile == self.bank.tiles || lap.codes.is_empty() {
-                *lap = (&mut self.targets).find(|lap| !lap.codes.is_empty()).unwrap_or_default();
-            }
+        if lap.rows.end < lap.codes.len() {
+            lap.rows = self.stride_from(lap.rows.end, lap.codes);
+        } else if lap.tile + 1 < self.bank.tiles {
+            (lap.tile, lap.rows) = (lap.tile + 1, self.stride_from(0, lap.codes));
+        } else {
+            *lap = self.next_target();
         }
-        lap.rows = lap.rows.end..lap.codes.len().min(lap.rows.end.saturating_add(self.stride));
+    }
+
+    /// After the last target, a lap has no codes.
+    #[inline(always)]
+    fn next_target(&mut self) -> Lap<'codes> {
+        let (target, (codes, extra)) =
+            self.targets.find(|(_, (codes, _))| !codes.is_empty()).unwrap_or_default();
+        Lap { target, codes, extra, tile: 0, rows: self.stride_from(0, codes) }
+    }
+
+    #[inline(always)]
+    fn stride_from(&self, start: usize, codes: &[u8]) -> Range<usize> {
+        start..codes.len().min(start.saturating_add(self.stride))
     }
 }
 
