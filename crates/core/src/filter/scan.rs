@@ -215,13 +215,13 @@ fn sweep<S: Simd, const DEPTH: usize, const ABREAST: usize, const LINKED: bool>(
                 for (place, cells) in cells.iter_mut().enumerate() {
                     let first = usize::from(codes[place][at]) * DEPTH * width;
                     let (scores, last) = (&scores[first..first + DEPTH * width], cells[DEPTH - 1]);
+                    // A lone tile ends in a spacer, which may as well come round.
                     let shifted = if LINKED {
                         last.shift_elements_right::<1>(std::mem::replace(&mut carry[at], last[width - 1]))
                     } else if width == 64 {
-                        // One instruction less, and what comes round is a spacer.
                         last.swizzle_dyn(rotation)
                     } else {
-                        last.shift_elements_right::<1>(i8::MIN)
+                        last.rotate_elements_right::<1>()
                     };
                     for column in (0..DEPTH).rev() {
                         let score = S::i8s::from_slice(simd, &scores[column * width..][..width]);
