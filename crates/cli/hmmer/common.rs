@@ -67,9 +67,8 @@ pub fn beside(path: &Path, extension: &str) -> PathBuf {
 
 /// The file that holds a library's profiles: its own, or the `.h3m` where only pressed files were shipped.
 pub fn library_path(path: &Path) -> PathBuf {
-    let pressed = beside(path, "h3m");
     let is_missing = path.metadata().map_or(true, |found| found.is_file() && found.len() == 0);
-    if is_missing && pressed.is_file() { pressed } else { path.to_owned() }
+    if is_missing { pressed_first(path) } else { path.to_owned() }
 }
 
 /// The pressed form of a library if there is one, which as in HMMER goes before its text.

@@ -58,8 +58,8 @@ impl Bank {
         let tiles_at = |depth| {
             members.iter().map(|(m, _)| lanes_for(m.columns, depth)).sum::<usize>().div_ceil(width).max(1)
         };
-        // A row of a tile costs about two vectors more than it has.
         let possible = DEPTHS.into_iter().filter(|&depth| depth >= LINKED_DEPTH || tiles_at(depth) == 1);
+        // A row of a tile costs about two vectors more than it has.
         let depth = possible.min_by_key(|&depth| tiles_at(depth) * (depth + 2)).unwrap_or(LINKED_DEPTH);
         let tiles = tiles_at(depth);
         let codes = members.first().map_or(0, |(member, _)| member.thirds.len() / member.columns);

@@ -13,12 +13,12 @@ use super::{Space, TRANSLATED_LENGTH};
 /// Open reading frames shorter than this cannot score enough to start a hit.
 const SHORTEST_FRAME: usize = 12;
 
-/// Some of the targets that fall to one shard.
+/// Some of the targets that fall to one shard, or that the sieve has kept.
 pub(super) struct Hand {
     pub batch: Arc<Batch>,
     /// The one strand of one segment that is meant, if not the whole batch.
     pub only: Option<(Segment, Strand)>,
-    /// The places of its sequences among all targets.
+    /// The places of its sequences: among all targets for a shard, or among those in `read` for the sieve.
     pub indexes: Vec<u64>,
     /// The group of queries that is to search them.
     pub group: usize,
@@ -57,7 +57,7 @@ pub(super) struct Targets {
     pub are_whole: bool,
     /// The first of the batch's records that lies in this block.
     pub first_record: usize,
-    /// The places of its sequences among all targets, if they were dealt to a shard.
+    /// The places of its sequences as its [`Hand`] gave them, if it came from one.
     indexes: Option<Vec<u64>>,
     pub codes: Vec<u8>,
     /// The three frames of a stretch follow one another, each starting a base later.
@@ -104,7 +104,7 @@ impl Targets {
         Self { indexes: Some(indexes), space: read, ..Self::new(batch, segment, &cutting) }
     }
 
-    /// One of the batch's records, numbered from the start of the block unless it was dealt.
+    /// One of the batch's records, numbered from the start of the block unless its hand gave it a place.
     pub fn target(&self, record: usize) -> Target {
         let Record { name, description, residues, .. } = self.batch.get(record);
         let (place, length) = (record - self.first_record, residues.len());
